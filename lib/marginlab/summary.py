@@ -1,0 +1,52 @@
+"""How a result shows itself, as text and in a notebook."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marginlab.examples import Array
+
+
+class Summary:
+    """A result with a heading and rows of text. Five digits hold from one machine to the next."""
+
+    def summary(self) -> tuple[str, Sequence[Sequence[str]]]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        heading, rows = self.summary()
+        widths = [max(map(len, column)) for column in zip(*rows)]
+        lines = ("  ".join(map(str.ljust, row, widths)) for row in rows)
+        return "\n".join([heading, *(f"  {line}".rstrip() for line in lines)])
+
+    def _repr_html_(self) -> str:
+        heading, rows = self.summary()
+        body = "".join(f"<tr>{_cells(row)}</tr>" for row in rows)
+        # The two classes stop MathJax from reading a $ in a label as the start of a formula.
+        return (
+            '<table class="tex2jax_ignore mathjax_ignore"><caption style="caption-side:top;'
+            f'text-align:left;font-weight:bold;white-space:nowrap">{escape(heading)}</caption>'
+            f"{body}</table>"
+        )
+
+
+def numbers(values: ArrayLike, most: int = 6) -> str:
+    """A number, or the start of a vector, with rounding noise beside larger entries shown as 0."""
+    vector = np.atleast_1d(np.asarray(values, dtype=float))
+    noise = 1e-13 * np.abs(vector[np.isfinite(vector)]).max(initial=0)
+    parts = [f"{v if abs(v) > noise else 0:z.5g}" for v in vector[:most]]
+    text = ", ".join(parts) + (", …" if len(vector) > most else "")
+    return f"({text})" if np.ndim(values) else text
+
+
+def classes_row(classes: Array) -> tuple[str, str]:
+    negative, positive = classes.tolist()
+    return "classes", f"+1 is {positive!r}, −1 is {negative!r}"
+
+
+def _cells(row: Iterable[str]) -> str:
+    # JupyterLab looks for $…$ within each piece of text, so a $ gets an element to itself.
+    texts = (escape(cell).replace("$", "<span>$</span>") for cell in row)
+    return "".join(f'<td style="text-align:left">{text}</td>' for text in texts)
