@@ -1,0 +1,90 @@
+"""Run chapters from top to bottom and save them clean: `python tools/refresh.py [notebook ...]`."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+CHAPTERS = Path(__file__).resolve().parents[1] / "notebooks"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+# Traces of one reader's session. Whatever else a cell's metadata holds, its author put there.
+SESSION_KEYS = ("collapsed", "execution", "ExecuteTime", "executionInfo", "scrolled", "trusted")
+
+
+class Recorder(NotebookClient):
+    """Records outputs as nbval sees them: a picture drawn inside `interact` stays in its cell."""
+
+    def process_message(
+        self, msg: dict[str, Any], cell: NotebookNode, cell_index: int
+    ) -> NotebookNode | None:
+        if msg["msg_type"].startswith(("comm_", "clear_output", "update_display_data")):
+            return None
+        return super().process_message(msg, cell, cell_index)
+
+
+def execute(notebook: NotebookNode, folder: Path) -> None:
+    # With no folders to search, the only kernel is this Python, whatever else is installed.
+    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    recorder = Recorder(notebook, km=manager, timeout=600, coalesce_streams=True)
+    recorder.execute(cwd=str(folder), cleanup_kc=True)
+
+
+def clean(notebook: NotebookNode) -> None:
+    """Remove what belongs to one machine or one kernel. Pictures and text stay."""
+    notebook.metadata = nbformat.from_dict(METADATA)
+    notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
+    for cell in notebook.cells:
+        for key in SESSION_KEYS:
+            cell.metadata.pop(key, None)
+        for output in cell.get("outputs", []):
+            # A view with no kernel behind it would reopen as "model not found".
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+            output.get("metadata", {}).pop(WIDGET_VIEW, None)
+
+
+def warnings_in(notebook: NotebookNode) -> str:
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return "".join(output.text for output in outputs if output.get("name") == "stderr")
+
+
+def refresh(path: Path) -> str:
+    """Refresh one notebook. If it fails or warns, leave the file alone and return the reason."""
+    notebook = nbformat.read(path, as_version=4)
+    try:
+        execute(notebook, path.parent)
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        return str(error)
+    if warnings := warnings_in(notebook):
+        return warnings
+    clean(notebook)
+    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    return ""
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notebooks", nargs="*", type=Path, help="default: every chapter")
+    paths = parser.parse_args().notebooks or sorted(CHAPTERS.glob("*.ipynb"))
+    if missing := [str(path) for path in paths if not path.is_file()]:
+        parser.error(f"no such notebook: {', '.join(missing)}")
+    failed = False
+    for path in paths:
+        reason = refresh(path)
+        print(f"{path.name}: " + (f"NOT SAVED\n{reason}" if reason else "refreshed"), flush=True)
+        failed |= bool(reason)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
