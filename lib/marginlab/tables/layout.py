@@ -1,0 +1,151 @@
+"""Where the table lies among a file's rows, and what its columns are called."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import zip_longest
+from numbers import Integral
+from statistics import median_high
+
+import numpy as np
+
+from marginlab.tables.files import MAX_CELLS, Grid
+from marginlab.tables.values import DATE, NO_NUMBER, Column, quantity
+from marginlab.tables.wording import key, listed, tidy
+
+TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: list[Column]
+    separator: str | None
+    name: str
+    notes: list[str]
+    dropped: dict[str, list[int]]  # reason -> rows
+
+    def column(self, wanted: str | int) -> Column:
+        """A column by position from 0, or by name in any letter case."""
+        names = [column.name for column in self.columns]
+        if isinstance(wanted, Integral) and -len(names) <= int(wanted) < len(names):
+            return self.columns[int(wanted)]
+        if wanted in names:
+            return self.columns[names.index(str(wanted))]
+        found = [c for c in self.columns if key(re.sub(r" #\d+$", "", c.name)) == key(str(wanted))]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise ValueError(f"{wanted!r} could be {listed(c.name for c in found)}. Choose one.")
+        raise ValueError(f"There is no column {wanted!r}. The columns are {listed(names, 30)}.")
+
+
+def find_layout(grid: Grid, header: bool | int | None = None, known: str | None = None) -> Layout:
+    """The columns of `grid`. `known` is a name that the header is expected to hold."""
+    numbers = [n for n, row in enumerate(grid.rows, 1) if any(map(str.strip, row))]
+    rows = [grid.rows[n - 1] for n in numbers]
+    if not rows:
+        raise ValueError(f"{grid.name} is empty.")
+    if header is None:
+        top, named = _find_header(rows, known)
+    elif header is False:
+        top, named = 0, False
+    elif header in numbers or header is True:
+        top, named = 0 if header is True else numbers.index(header), True
+    else:
+        raise ValueError(f"header={header!r} is no filled row. Rows count from 1, as in Excel.")
+
+    first, end = top + named, len(rows)
+    while end > first + 1 and _is_footer(rows, first, end - 1):
+        end -= 1
+    if first == end:
+        raise ValueError(f"{grid.name} has a header and no rows below it.")
+    dropped = {
+        "above the table": numbers[:top],
+        "empty": sorted(set(range(numbers[top], numbers[end - 1])).difference(numbers)),
+        "a total or a note below the table": numbers[end:],
+    }
+    body, width = rows[first:end], max(map(len, rows[top:end]))
+    if width * len(body) > MAX_CELLS:
+        raise ValueError(f"{grid.name} spreads over more than the limit of {MAX_CELLS:,} cells.")
+    if set(map(len, rows[top:end])) != {width}:
+        if grid.separator is not None:
+            _check_lengths(rows[top:end], numbers[top:end], grid.separator)
+        body = [row + [""] * (width - len(row)) for row in body]
+
+    cells, places = np.array(body, dtype=object), np.array(numbers[first:end])
+    titles = [tidy(cell) for cell in rows[top]] if named else []
+    titles += [""] * (width - len(titles))
+    used = [j for j in range(width) if titles[j] or any(map(str.strip, cells[:, j]))]
+    names, notes = [titles[j] or f"column {k}" for k, j in enumerate(used)], list(grid.notes)
+    if not named:
+        notes.append("There is no header, so the columns are named by position, from 0.")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        notes.append(f"Columns share the name {listed(repeated)}, so each has its position added.")
+        names = [f"{name} #{k}" if name in repeated else name for k, name in enumerate(names)]
+    columns = [Column(name, cells[:, j].copy(), places) for name, j in zip(names, used)]
+    return Layout(columns, grid.separator, grid.name, notes, dropped)
+
+
+def _find_header(rows: list[list[str]], known: str | None) -> tuple[int, bool]:
+    """The table's first row, and whether it holds names: words above columns of numbers."""
+    head = rows[:40]
+    kinds = [[_kind(cell) for cell in row[:50]] for row in head]
+    filled = [_filled(row) for row in head]
+    full = [k for k, count in enumerate(filled) if 3 * count > 2 * median_high(filled)]
+    lower = zip_longest(*kinds[len(head) // 2 :])
+    numeric = {j for j, cells in enumerate(lower) if cells.count("number") > cells.count("word")}
+    counts = [Counter(kind for j, kind in enumerate(row) if j in numeric) for row in kinds]
+    first = next((k for k in full if counts[k]["number"] >= max(1, counts[k]["word"])), full[0])
+
+    above = [k for k in range(first) if counts[k]["word"] and filled[k] > 1]
+    holders = [k for k, row in enumerate(head) if known and key(known) in map(key, row)]
+    if holders and (holders[0] <= first and len(holders) == 1):
+        return holders[0], True
+    if above:
+        return max(above, key=lambda k: (filled[k], -k)), True
+    if counts[first]["word"] > counts[first]["number"]:
+        return first, True
+    # What remains is all text, or has names such as 2023. A name is not among its own values.
+    words = [j for j, kind in enumerate(kinds[first]) if kind == "word" and j not in numeric]
+    below = [{row[j] for row in rows[first + 1 :] if j < len(row)} for j in words]
+    recurs = any(head[first][j] in cells for j, cells in zip(words, below))
+    if not numeric:
+        return first, not recurs
+    counting = [cell.strip() for cell in head[first]] == list(map(str, range(len(head[first]))))
+    if counting or (not recurs and any(5 * len(cells) < len(rows) for cells in below)):
+        raise ValueError(
+            f"The row {listed(head[first])} could be the columns' names or an example. "
+            "Pass header=True or header=False."
+        )
+    return first, False
+
+
+def _kind(cell: str) -> str:
+    if quantity(cell) or DATE.fullmatch(cell):
+        return "number"
+    return "blank" if key(cell) in NO_NUMBER else "word"
+
+
+def _filled(row: list[str]) -> int:
+    return sum(map(bool, map(str.strip, row)))
+
+
+def _is_footer(rows: list[list[str]], first: int, k: int) -> bool:
+    j, opening = next((j, cell) for j, cell in enumerate(rows[k]) if cell.strip())
+    if TOTAL.fullmatch(key(opening)):
+        # "Average" could as well be a grade, which the rows above would share.
+        above = {key(row[j]) for row in rows[first:k] if j < len(row)}
+        return key(opening) not in above and ("total" in key(opening) or len(above) > 9)
+    return _filled(rows[k]) == 1 and _kind(opening) == "word" and _filled(rows[first]) > 1
+
+
+def _check_lengths(rows: list[list[str]], numbers: list[int], separator: str) -> None:
+    """A cell too many or too few would shift its neighbours into the wrong columns."""
+    width = len(rows[0])
+    needed = max(j + 1 for j, cell in enumerate(rows[0]) if cell.strip())
+    for number, row in zip(numbers, rows):
+        if len(row) < needed or any(map(str.strip, row[width:])):
+            raise ValueError(
+                f"Row {number} has {len(row)} cells, but row {numbers[0]} has {width}. Give every "
+                f"row the same number, and put quotes round a value that holds {separator!r}."
+            )

@@ -1,0 +1,28 @@
+"""How names are compared, and how rows and values are listed in a message."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+
+def tidy(text: str) -> str:
+    """Text with single plain spaces and composed accents, less a spreadsheet's escaping quote."""
+    text = " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())
+    return re.sub(r"^'(?=[=+\-@])", "", text)
+
+
+def key(text: str) -> str:
+    """What is left of a name or label once letter case, spacing and a full stop are ignored."""
+    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("–", "-")
+    return " ".join(text.replace("_", " ").split()).removesuffix(".")
+
+
+def listed(values: Iterable[Any], most: int = 8) -> str:
+    values = list(values)
+    rest = f" and {len(values) - most:,} more" if len(values) > most else ""
+    return ", ".join(map(quoted, values[:most])) + rest
+
+
+def quoted(value: Any) -> str:
+    return repr(value[:59] + "…" if isinstance(value, str) and len(value) > 60 else value)
