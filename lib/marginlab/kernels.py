@@ -1,0 +1,152 @@
+"""Kernels: functions that give the inner product of two points in some other space."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import eigvalsh, lapack
+from scipy.spatial.distance import cdist
+
+from marginlab.examples import Array, as_count, as_features, as_positive
+
+Kernel = Callable[[Any, Any], Any]
+
+# A Gram matrix of this many examples takes 800 MB.
+MAX_KERNEL_EXAMPLES = 10_000
+
+
+@dataclass(frozen=True)
+class RBF:
+    """k(x, z) = exp(−γ‖x − z‖²), for two points or for all pairs of rows of two tables."""
+
+    gamma: float = 1.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "gamma", as_positive(self.gamma, "gamma"))
+
+    def __call__(self, A: ArrayLike, B: ArrayLike) -> Array:
+        exponent = self._exponent(np.atleast_2d(A), np.atleast_2d(B))
+        return np.exp(exponent, out=exponent).reshape(np.shape(A)[:-1] + np.shape(B)[:-1])[()]
+
+    def minus_one(self, A: Array, B: Array) -> Array:
+        """k − 1, which is slower but keeps its digits when k is close to 1."""
+        return np.expm1(-self.gamma * cdist(A, B, "sqeuclidean"))
+
+    def _exponent(self, A: Array, B: Array) -> Array:
+        if A.shape[1] > 4 and min(len(A), len(B)) > 8:
+            a, b = (self.gamma * np.einsum("ij,ij->i", M, M, dtype=float) for M in (A, B))
+            # ‖x‖² + ‖z‖² − 2x′z is far quicker, but cancels badly for points far from the origin.
+            if max(a.max(), b.max()) < 1e3:
+                exponent = A @ (2 * self.gamma * B).T
+                exponent -= a[:, None]
+                exponent -= b
+                return exponent
+        exponent = cdist(A, B, "sqeuclidean")
+        exponent *= -self.gamma
+        return exponent
+
+
+@dataclass(frozen=True)
+class Polynomial:
+    """k(x, z) = (γ x′z + coef0)^degree, for two points or for all pairs of rows of two tables."""
+
+    degree: int = 2
+    gamma: float = 1.0
+    coef0: float = 1.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "degree", as_count(self.degree, "degree"))
+        object.__setattr__(self, "gamma", as_positive(self.gamma, "gamma"))
+        if not (isinstance(self.coef0, Real) and 0 <= float(self.coef0) < np.inf):
+            raise ValueError(f"coef0 must be 0 or more to give a kernel, not {self.coef0!r}.")
+        object.__setattr__(self, "coef0", float(self.coef0))
+
+    def __call__(self, A: ArrayLike, B: ArrayLike) -> Array:
+        base = np.inner(np.asarray(A, dtype=float), B) * self.gamma + self.coef0
+        # Repeated squaring: numpy's general power is many times slower.
+        power = base
+        with np.errstate(over="ignore"):
+            for bit in f"{self.degree:b}"[1:]:
+                power = power * power * base if bit == "1" else power * power
+        if not np.abs(power).max(initial=0) < 1e150:
+            raise ValueError(f"{self} overflows on these features. Scale them or lower the degree.")
+        return power
+
+
+def inner_products(A: Array, B: Array) -> Array:
+    """The linear kernel."""
+    return A @ B.T
+
+
+def on_tables(kernel: Kernel | None, X: Array) -> Kernel:
+    """`kernel` as a function of two tables, whether it was written for tables or for points."""
+    if kernel is None:
+        return inner_products
+    if not callable(kernel) or isinstance(kernel, type):
+        raise ValueError(
+            "kernel must be None (linear), ml.RBF(gamma), ml.Polynomial(degree) "
+            f"or a function of two points, not {kernel!r}."
+        )
+    if isinstance(kernel, RBF | Polynomial):
+        return kernel
+    # Neither height equals the width, so x @ z on tables cannot give the right shape by luck.
+    d = X.shape[1]
+    p, q = (4, 6) if d in (3, 5) else (3, 5)
+    try:
+        takes_tables = np.shape(kernel(np.resize(X, (p, d)), np.resize(X, (q, d)))) == (p, q)
+    except Exception:
+        takes_tables = False
+    if takes_tables:
+        return lambda A, B: np.array(kernel(A, B), dtype=float)
+    if np.ndim(kernel(X[0], X[0])) != 0:
+        raise ValueError("A kernel must give one number for two points, but this gives an array.")
+    return lambda A, B: cdist(A, B, kernel)
+
+
+def gram_matrix(X: ArrayLike, kernel: Kernel | None = None) -> Array:
+    """k(xᵢ, xₕ) for every pair of examples. A function that is no kernel raises ValueError."""
+    X = as_features(X)
+    check_size(len(X))
+    K = on_tables(kernel, X)(X, X)
+    if is_own(kernel):
+        check_gram(K.copy())
+    return K
+
+
+def is_own(kernel: Kernel | None) -> bool:
+    """Whether this is the reader's function, which is not known to be a kernel."""
+    return not isinstance(kernel, RBF | Polynomial | None)
+
+
+def check_size(m: int) -> None:
+    if m > MAX_KERNEL_EXAMPLES:
+        raise ValueError(
+            f"A kernel is limited to {MAX_KERNEL_EXAMPLES:,} examples, and X has {m:,}: the Gram "
+            f"matrix would take {8e-9 * m * m:,.1f} GB. Take a sample, or use the linear SVM."
+        )
+
+
+def check_gram(K: Array) -> None:
+    """Raise unless K is symmetric and positive semidefinite. K is overwritten."""
+    size = max(K.max(), -K.min())
+    if not np.isfinite(size):
+        raise ValueError("This function is not a kernel: it gives NaN or infinity on these points.")
+    for i in range(len(K)):
+        if (skew := np.abs(K[i] - K[:, i])).max() > 1e-10 * size:
+            h = int(skew.argmax())
+            raise ValueError(
+                f"This function is not a kernel: it is not symmetric. For examples {i} and {h} "
+                f"it gives {K[i, h]:.4g} one way round and {K[h, i]:.4g} the other."
+            )
+    diagonal = K.diagonal().copy()
+    np.fill_diagonal(K, diagonal + 1e-13 * len(K) * size + 1e-300)
+    if lapack.dpotrf(K.T, overwrite_a=True, clean=False)[1]:
+        np.fill_diagonal(K, diagonal)  # the factorisation spares the other triangle
+        lowest = eigvalsh(K.T, lower=True, subset_by_index=[0, 0], overwrite_a=True)[0]
+        raise ValueError(
+            f"This function is not a kernel: its Gram matrix has the eigenvalue {lowest:.3g}. "
+            "Inner products never give a negative one, since that would be a negative ‖w‖²."
+        )

@@ -1,0 +1,37 @@
+"""The two ways in which a well-formed problem can have no answer."""
+
+from marginlab.examples import Array
+from marginlab.summary import numbers
+
+
+class NotSeparableError(ValueError):
+    """No hard margin exists, because the convex hulls of the two classes meet.
+
+    `weights` sum to 1 over each class, and both weighted means are `point`. With a kernel the
+    means are in its feature space, and `point` is None.
+    """
+
+    def __init__(self, weights: Array, point: Array | None) -> None:
+        super().__init__(weights, point)
+        self.weights, self.point = weights, point
+
+    def __str__(self) -> str:
+        where = (
+            "meet in the kernel's feature space, to within rounding"
+            if self.point is None
+            else f"share the point {numbers(self.point)}"
+        )
+        return (
+            f"No hard margin exists: the convex hulls of the two classes {where}. "
+            "Use a finite λ, which allows slack."
+        )
+
+
+class PrecisionError(ArithmeticError):
+    """An answer exists, but double precision cannot find or certify it."""
+
+    def __str__(self) -> str:
+        return (
+            f"Double precision runs out on this problem: {self.args[0]}. "
+            "Standardise the features, or use a smaller λ."
+        )

@@ -1,0 +1,96 @@
+"""The exact finish: an active-set method that turns any feasible β into an optimal one.
+
+Guess which examples are free. Solve the linear equations that put just those on their canonical
+hyperplanes. If a multiplier would leave its box, stop at the wall and fix it there; if a fixed
+example breaks (10.62) or (10.63), free it. The dual never falls, and at the end all conditions hold.
+"""
+
+import math
+from typing import Any, Protocol
+
+import numpy as np
+
+from marginlab.examples import Array
+from marginlab.svm.errors import PrecisionError
+
+
+class Space(Protocol):
+    """The linear algebra of the finish, on features, on a Gram matrix or in fractions."""
+
+    capacity: int  # how many free examples are worth solving for at once
+
+    def direction(self, beta: Array, free: Array, left: Any) -> tuple[Array, bool]:
+        """The step in β[free] to the best dual value, and whether it is a ray with no best.
+
+        `left` is the part of the previous step that was not taken.
+        """
+
+    def residuals(self, beta: Array, free: Array) -> tuple[Array, float]:
+        """After a whole step, each residual less that of free[0], and how small counts as 0."""
+
+
+class Unbounded(Exception):
+    """The dual grows without limit along `args[0]`."""
+
+
+def finish(space: Space, beta: Array, low: Array, high: Array, pivots: int) -> Array:
+    """Move β, in place, to the optimum. Returns the examples that were free at the end."""
+    depth = np.minimum(beta - low, high - beta)
+    inside = depth.nonzero()[0]
+    # One example always counts as free, even on a wall: it fixes b.
+    free = inside[(-depth[inside]).argsort()[: space.capacity]] if len(inside) else np.array([0])
+    left, repeats = 1, 0
+    for _ in range(pivots):
+        step, is_ray = space.direction(beta, free, left)
+        now, lowest, highest = beta[free], low[free], high[free]
+        moving = step.nonzero()[0]
+        walls = np.where(step > 0, highest, lowest)[moving]
+        room = (walls - now[moving]) / step[moving]
+        length = room.min(initial=math.inf)
+        if is_ray and length == math.inf:
+            ray = np.zeros(len(beta))
+            ray[free] = step / np.abs(step).max()
+            raise Unbounded(ray)
+        blocked = is_ray or length < 1
+        moved = now + length * step if blocked else now + step
+        beta[free] = np.minimum(np.maximum(moved, lowest), highest)
+        if blocked:
+            hit = room <= length
+            beta[free[moving[hit]]] = walls[hit]
+            stays = np.ones(len(free), dtype=bool)
+            stays[moving[hit]] = False
+            free, left = free[stays] if stays.any() else free[:1], 1 - length
+            continue
+        r, zero = space.residuals(beta, free)
+        left = 1
+        urge = np.abs(r) * np.where(r > 0, beta < high, beta > low)
+        unsettled = urge[free].max() > zero
+        urge[free] = 0
+        wanted = (urge > zero).nonzero()[0]
+        # Equations that rounding left unmet are solved again, but not for ever.
+        repeats = 0 if len(wanted) else repeats + 1
+        if not len(wanted) and (not unsettled or repeats > 8):
+            return free
+        # Freeing several at once is sure to gain only if some free example can move both ways.
+        several = len(wanted) > 1 and len(free) > 4 and low[free[0]] < beta[free[0]] < high[free[0]]
+        count = max(1, min(len(free), space.capacity // 2 - len(free)) // 2) if several else 1
+        free = np.concatenate([free, wanted[(-urge[wanted]).argsort()[:count]]])
+    raise PrecisionError("the solver does not settle on a set of support vectors")
+
+
+def balance(beta: Array, low: Array, high: Array, certainty: Array | None = None) -> Array:
+    """Restore Σβᵢ = 0 within the box, by moving free examples and then the least certain."""
+    excess = beta.sum()
+    if not excess:
+        return beta
+    wall = low if excess > 0 else high
+    room, inside = np.abs(beta - wall), (low < beta) & (beta < high)
+    if (room > 2 * abs(excess))[inside].any():
+        beta[inside.nonzero()[0][room[inside].argmax()]] -= excess
+        return beta
+    order = np.lexsort((np.arange(len(beta)) if certainty is None else certainty, ~inside))
+    last = int((np.cumsum(room[order]) >= abs(excess)).argmax())
+    beta[order[:last]] = wall[order[:last]]
+    i = order[last]
+    beta[i] = min(max(beta[i] - beta.sum(), low[i]), high[i])
+    return beta

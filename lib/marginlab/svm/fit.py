@@ -1,0 +1,203 @@
+"""`fit_svm`: a quick start, the exact finish, and the certificate."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marginlab.examples import Array, ClassWeight
+from marginlab.kernels import RBF, Kernel
+from marginlab.summary import numbers
+from marginlab.svm.candidate import Candidate
+from marginlab.svm.errors import NotSeparableError, PrecisionError
+from marginlab.svm.features import FeatureSpace, FractionSpace, fractions
+from marginlab.svm.finish import Unbounded, balance, finish
+from marginlab.svm.gram import MAX_DOUBT, Gram, GramSpace
+from marginlab.svm.problem import EPS, Problem, as_problem
+from marginlab.svm.starts import interior_point, low_rank_features, projected_gradient
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SVMFit(Candidate):
+    """A candidate that has passed every one of (10.52) to (10.63)."""
+
+    leeway: float  # how far b can move either way and stay optimal
+
+    @property
+    def b_interval(self) -> tuple[float, float]:
+        return self.b - self.leeway, self.b + self.leeway
+
+    def _b_text(self) -> str:
+        low, high = (numbers(round(end, 10)) for end in self.b_interval)
+        return super()._b_text() + ("" if low == high else f", or any from {low} to {high}")
+
+
+def fit_svm(
+    X: ArrayLike,
+    y: ArrayLike,
+    lam: float = 1.0,
+    *,
+    kernel: Kernel | None = None,
+    start: Candidate | None = None,
+    class_weight: ClassWeight = None,
+) -> SVMFit:
+    """Solve (10.51) to (10.53) and its dual (10.61). `lam=math.inf` is the hard margin.
+
+    `start` is an earlier fit to similar data, and changes only the time taken. The result is
+    certified; otherwise NotSeparableError or PrecisionError says why there is none.
+    """
+    problem = as_problem(X, y, lam, kernel, class_weight)
+    if start is not None and not isinstance(start, Candidate):
+        raise ValueError("start must be an earlier result of fit_svm.")
+    if start is None or len(start.alpha) != len(problem.y):
+        return solve(problem)
+    alpha, capped = start.alpha, start.alpha >= start.caps
+    if start.lam != problem.lam and problem.lam < math.inf and capped.any():
+        alpha = np.where(capped, problem.caps, alpha * (problem.lam / start.lam))
+    return solve(problem, alpha)
+
+
+def solve(problem: Problem, guess: Array | None = None) -> SVMFit:
+    """The certified optimum, from a guess at α if there is one."""
+    m, d = problem.X.shape
+    if guess is not None:
+        beta = balance(problem.y * np.minimum(np.maximum(guess, 0), problem.caps), *problem.box)
+    if problem.kernel is not None or d > m:
+        gram = _gram(problem)
+        if guess is not None:
+            with suppress(PrecisionError):
+                return _on_gram(gram, beta.copy(), 40 + m // 20)
+        try:
+            return _on_gram(gram, _gram_start(gram), _patience(m))
+        except PrecisionError:
+            if problem.kernel is not None:
+                raise
+    elif guess is not None:
+        with suppress(PrecisionError):
+            return _on_features(problem, beta, 20 + d)
+    beta = _feature_start(problem)
+    try:
+        return _on_features(problem, beta, _patience(m))
+    except PrecisionError:
+        # Fractions grow with the number of features, so only small problems can afford them.
+        pivots = 4_000_000 // (m * d * min(m, d) + min(m, d) ** 4)
+        if pivots < 2:
+            raise
+    return _in_fractions(problem, beta, min(pivots, _patience(m)))
+
+
+def _patience(m: int) -> int:
+    return min(500 + 20 * m, 20_000)
+
+
+def _feature_start(problem: Problem) -> Array:
+    X = problem.centred
+    if problem.lam == math.inf:
+        return np.zeros(len(X))  # few examples matter to a hard margin, so pivoting is quick
+    return interior_point(problem, np.linalg.qr(X.T, mode="r").T if X.shape[1] > len(X) else X)
+
+
+def _gram_start(gram: Gram) -> Array:
+    if (low_rank := low_rank_features(gram)) is None:
+        return projected_gradient(gram)
+    if gram.problem.lam == math.inf:
+        return np.zeros(len(gram.X))
+    return interior_point(gram.problem, *low_rank)
+
+
+def _gram(problem: Problem) -> Gram:
+    if problem.lam == math.inf and isinstance(problem.kernel, RBF):
+        # RBF separates everything but a point that carries both labels.
+        group = np.unique(problem.X + 0.0, axis=0, return_inverse=True)[1].ravel()
+        for shared in np.intersect1d(group[problem.y > 0], group[problem.y < 0])[:1]:
+            raise _hulls_meet(problem, (group == shared) * 1.0)
+    return Gram(problem)
+
+
+def _on_gram(gram: Gram, beta: Array, pivots: int) -> SVMFit:
+    problem = gram.problem
+    space = GramSpace(gram, problem.y)
+    try:
+        finish(space, beta, *problem.box, pivots)
+    except Unbounded as ray:
+        if problem.kernel is None:
+            raise PrecisionError("the classes nearly touch") from None
+        raise _hulls_meet(problem, ray.args[0]) from None
+    if space.doubt(beta) > MAX_DOUBT:
+        raise PrecisionError("the multipliers are so large that rounding decides the scores")
+    beta = _snapped(problem, beta, gram.size)
+    if problem.kernel is not None:
+        return certified(problem, beta, None, space.score(beta))
+    w = beta @ problem.centred  # (10.58)
+    return certified(problem, beta, w, problem.centred @ w)
+
+
+def _on_features(problem: Problem, beta: Array, pivots: int) -> SVMFit:
+    space = FeatureSpace(problem, problem.y)
+    try:
+        free = finish(space, beta, *problem.box, pivots)
+    except Unbounded as ray:
+        weights = ray.args[0]
+        if (np.abs(weights @ space.X) > 1e-13 * np.abs(weights).sum() * problem.reach).any():
+            raise PrecisionError("the classes nearly touch") from None
+        raise _hulls_meet(problem, weights) from None
+    if space.doubt(beta, free, *problem.box) > MAX_DOUBT:
+        raise PrecisionError("w is a small difference of huge terms")
+    beta = _snapped(problem, beta, float(problem.reach @ problem.reach))
+    # What is left of a sum that cancels is rounding: w is then exactly 0 in that feature.
+    w = space.w * (np.abs(space.w) > 4 * EPS * np.abs(beta).sum() * problem.reach)
+    w = w if np.abs(w - space.w) @ problem.reach < 1e-12 else space.w
+    return certified(problem, beta, w + 0.0, space.X @ w)
+
+
+def _in_fractions(problem: Problem, beta: Array, pivots: int) -> SVMFit:
+    space = FractionSpace(problem, problem.y)
+    low, high = map(fractions, problem.box)
+    beta = balance(fractions(beta * (problem.lam < math.inf)), low, high)
+    try:
+        finish(space, beta, low, high, pivots)
+    except Unbounded as ray:
+        raise _hulls_meet(problem, ray.args[0]) from None
+    w = space.w.astype(float)
+    return certified(problem, beta.astype(float), w, problem.centred @ w)
+
+
+def _snapped(problem: Problem, beta: Array, size: float) -> Array:
+    """β with entries that only rounding keeps off a wall put on it."""
+    alpha = np.abs(beta)
+    top = float(alpha.max())
+    noise = min(1e-11 * top, 1e-10 / (size or 1)) + 32 * EPS * top
+    return problem.y * np.where(
+        problem.caps - alpha <= noise, problem.caps, alpha * (alpha > noise)
+    )
+
+
+def certified(problem: Problem, beta: Array, w: Array | None, raw: Array) -> SVMFit:
+    """The fit with these multipliers and these values of w′xᵢ, if it passes every condition."""
+    alpha = np.abs(beta)
+    lowest, highest = b_range(problem, beta, raw)
+    b, mu = (lowest + highest) / 2, problem.caps - alpha  # (10.59)
+    scores = raw - b
+    shortfall = 1 - problem.y * scores
+    slack = np.where((mu == 0) & (shortfall > 1e-14), shortfall, 0.0)  # (10.63)
+    leeway = (highest - lowest) / 2
+    fit = SVMFit(problem, w, b, alpha, mu, slack, scores, leeway if leeway > 1e-11 else 0.0)
+    if failing := fit.kkt().failing:
+        raise PrecisionError(f"the best answer found fails ({failing[0]})")
+    return fit
+
+
+def b_range(problem: Problem, beta: Array, raw: Array) -> tuple[float, float]:
+    """The b that (10.62) and (10.63) allow. A free example closes the range from both sides."""
+    low, high = problem.box
+    wanted = raw - problem.y
+    return float(wanted[beta > low].max()), float(wanted[beta < high].min())
+
+
+def _hulls_meet(problem: Problem, ray: Array) -> NotSeparableError:
+    weights, positive = np.abs(ray), problem.y > 0
+    weights /= np.where(positive, weights[positive].sum(), weights[~positive].sum())
+    point = weights @ problem.centred / 2 + problem.centre if problem.kernel is None else None
+    return NotSeparableError(weights, point)
