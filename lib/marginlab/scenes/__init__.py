@@ -1,0 +1,22 @@
+"""Results turned into what is drawn: marks, readouts and messages, with no drawing library."""
+
+from .axes import Axis, View, axis_from_zero, view_of
+from .model import Arrow, Dots, Examples, Handle, Label, Mark, Panel, Path, Readout, Scene, Table
+
+__all__ = [
+    "Arrow",
+    "Axis",
+    "Dots",
+    "Examples",
+    "Handle",
+    "Label",
+    "Mark",
+    "Panel",
+    "Path",
+    "Readout",
+    "Scene",
+    "Table",
+    "View",
+    "axis_from_zero",
+    "view_of",
+]

@@ -1,0 +1,112 @@
+"""Lines, half-planes and level sets, cut to a view. A line is w′x = level."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from contourpy import contour_generator
+from numpy.typing import ArrayLike
+
+from .axes import View
+
+_BREAK = np.full((1, 2), np.nan)
+
+
+def join(pieces: Iterable[ArrayLike]) -> np.ndarray:
+    """Several curves as the points of one Path."""
+    return np.vstack([_BREAK[:0], *(part for p in pieces for part in (np.asarray(p), _BREAK))])
+
+
+def pieces_of(points: ArrayLike) -> list[np.ndarray]:
+    """The inverse of `join`."""
+    xy = np.asarray(points, float).reshape(-1, 2)
+    breaks = [-1, *np.flatnonzero(np.isnan(xy).any(axis=1)), len(xy)]
+    return [xy[start + 1 : end] for start, end in zip(breaks, breaks[1:]) if end > start + 1]
+
+
+def segments(starts: ArrayLike, ends: ArrayLike) -> np.ndarray:
+    """A segment from each start to its end, as the points of one Path."""
+    a, b = np.broadcast_arrays(np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2)))
+    return np.stack([a, b, np.full(a.shape, np.nan)], axis=1).reshape(-1, 2)
+
+
+def _cut(polygon: np.ndarray, w: np.ndarray, level: float) -> tuple[list, list]:
+    heights = (polygon @ w - level).tolist()
+    kept, crossings = [], []
+    for k, height in enumerate(heights):
+        before = heights[k - 1]
+        if (before >= 0) != (height >= 0):
+            along = before / (before - height)
+            crossings.append(polygon[k - 1] + along * (polygon[k] - polygon[k - 1]))
+            kept.append(crossings[-1])
+        if height >= 0:
+            kept.append(polygon[k])
+    return kept, crossings
+
+
+def half_plane(polygon: np.ndarray, w: np.ndarray, level: float) -> np.ndarray:
+    """The part of a convex polygon, such as `view.corners`, where w′x ≥ level."""
+    return np.reshape(_cut(polygon, w, level)[0], (-1, 2))
+
+
+def line(view: View, w: np.ndarray, level: float) -> np.ndarray:
+    """The two ends of a line, left one first; none if it misses the view or w = 0."""
+    return np.reshape(sorted(_cut(view.corners, w, level)[1], key=tuple), (-1, 2))
+
+
+def along(ends: np.ndarray, fractions: ArrayLike) -> np.ndarray:
+    """Points part of the way along a segment; none if there is no segment."""
+    return ends[0] + np.outer(fractions, ends[1] - ends[0]) if len(ends) else ends
+
+
+def normal(view: View, w: np.ndarray) -> np.ndarray:
+    """A step of one pixel up the score, at right angles to the line as it appears on screen."""
+    slope = w * view.pixel
+    return slope / np.hypot(*slope) * view.pixel
+
+
+def tangent(view: View, w: np.ndarray) -> np.ndarray:
+    """A step of one pixel along the line."""
+    across = normal(view, w) / view.pixel
+    return np.array([across[1], -across[0]]) * view.pixel
+
+
+def feet(view: View, points: ArrayLike, w: np.ndarray, level: ArrayLike) -> np.ndarray:
+    """The foot of the perpendicular from each point to its line."""
+    xy, step = np.reshape(points, (-1, 2)), normal(view, w)
+    return xy - np.outer((xy @ w - np.asarray(level)) / (step @ w), step)
+
+
+def hull(points: np.ndarray) -> np.ndarray:
+    """The convex hull's corners in order. Unlike Qhull, it takes flat and tiny sets."""
+
+    def chain(ordered: list[complex]) -> list[complex]:
+        kept: list[complex] = []
+        for z in ordered:
+            while len(kept) > 1 and ((kept[-1] - kept[-2]).conjugate() * (z - kept[-2])).imag <= 0:
+                kept.pop()
+            kept.append(z)
+        return kept[:-1]
+
+    ordered = [complex(*point) for point in np.unique(points, axis=0)]
+    corners = chain(ordered) + chain(ordered[::-1]) or ordered
+    return np.reshape([(z.real, z.imag) for z in corners], (-1, 2))
+
+
+class Surface:
+    """A function of the plane, sampled every few pixels, and its level sets."""
+
+    def __init__(self, view: View, f: Callable[[np.ndarray], np.ndarray], spacing: int = 7):
+        xs = np.linspace(view.x.low, view.x.high, view.size[0] // spacing)
+        ys = np.linspace(view.y.low, view.y.high, view.size[1] // spacing)
+        grid = np.stack(np.meshgrid(xs, ys), axis=-1)
+        self.heights = f(grid.reshape(-1, 2)).reshape(grid.shape[:2])
+        self._contours = contour_generator(
+            xs, ys, self.heights, line_type="Separate", fill_type="OuterOffset"
+        )
+
+    def level(self, height: float) -> np.ndarray:
+        return join(self._contours.lines(height))  # type: ignore[arg-type]
+
+    def between(self, low: float, high: float) -> np.ndarray:
+        regions = zip(*self._contours.filled(low, high))
+        return join(ring for points, starts in regions for ring in np.split(points, starts[1:-1]))

@@ -1,0 +1,29 @@
+"""Numbers as a reader wants to see them."""
+
+import math
+from collections.abc import Iterable
+
+
+def number(value: float, digits: int = 4) -> str:
+    """`value` to so many significant digits, with a true minus sign and no negative zero."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    whole = 10**digits <= abs(value) < 1e7
+    return format(value, "z.0f" if whole else f"z.{digits}g").replace("-", "−")
+
+
+def vector(values: Iterable[float], digits: int = 3) -> str:
+    """A vector in brackets; an entry that is only the rounding error of the others shows as 0."""
+    entries = list(values)
+    noise = 1e-13 * max(map(abs, entries))
+    return "(" + ", ".join(number(v if abs(v) > noise else 0, digits) for v in entries) + ")"
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}" + ("" if n == 1 else "es" if noun.endswith("s") else "s")
+
+
+def shorten(text: object, length: int) -> str:
+    """A reader's own text on one line of at most `length` characters."""
+    line = " ".join(str(text).split())
+    return line if len(line) <= length else line[: length - 1] + "…"
