@@ -33,9 +33,11 @@ class Recorder(NotebookClient):
         return super().process_message(msg, cell, cell_index)
 
 
-def execute(notebook: NotebookNode, folder: Path) -> None:
-    # With no folders to search, the only kernel is this Python, whatever else is installed.
+def execute(notebook: NotebookNode, folder: Path, python: str = sys.executable) -> None:
+    # With no folders to search, no kernel that the user has registered can stand in for `python`.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    assert manager.kernel_spec is not None
+    manager.kernel_spec.argv = [python, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     recorder = Recorder(notebook, km=manager, timeout=600, coalesce_streams=True)
     recorder.execute(cwd=str(folder), cleanup_kc=True)
 

@@ -1,0 +1,109 @@
+"""The `marginlab` command: copy the chapters to a folder, open them, or export them."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+FIRST_CHAPTER = "00_start_here.ipynb"
+DEFAULT_FOLDER = Path("marginlab-book")
+# JupyterLab swaps its tab icon twice for each message of a drag, which slows the labs.
+PAGE_CONFIG = {"disabledExtensions": {"@jupyterlab/application-extension:faviconbusy": True}}
+
+
+def chapters_folder() -> Path:
+    """Inside the package when it came from a wheel; notebooks/ in an editable install."""
+    package = Path(__file__).resolve().parent
+    packaged = package / "chapters"
+    return packaged if packaged.is_dir() else package.parents[1] / "notebooks"
+
+
+def copy_chapters(folder: Path) -> None:
+    """Copy the chapters that the folder lacks. A file that is already there is never touched."""
+    chapters = sorted(chapters_folder().glob("*.ipynb"))
+    if not chapters:
+        raise FileNotFoundError(f"no chapters in {chapters_folder()}; install marginlab again")
+    folder.mkdir(parents=True, exist_ok=True)
+    missing = [chapter for chapter in chapters if not os.path.lexists(folder / chapter.name)]
+    for chapter in missing:
+        # Renamed once whole, or a half-written copy would be kept for ever as the reader's own.
+        partial = folder / f".{chapter.name}.partial"
+        partial.write_bytes(chapter.read_bytes())
+        partial.rename(folder / chapter.name)
+    kept = len(chapters) - len(missing)
+    print(f"Chapters in {folder}: {len(missing)} copied, {kept} already there and left alone.")
+
+
+def open_lab(root: str | Path, chapters: str, options: Sequence[str]) -> None:
+    """Serve `root` in JupyterLab, open at the first chapter of its subfolder `chapters`."""
+    if not find_spec("jupyterlab"):
+        sys.exit(
+            f"Opening the chapters needs JupyterLab: {sys.executable} -m pip install jupyterlab"
+        )
+    from jupyterlab.labapp import LabApp
+
+    os.chdir(root)
+    defaults = {
+        # Otherwise a root folder in the reader's own configuration would hide the chapters.
+        "--ServerApp.root_dir": os.getcwd(),
+        "--LabApp.default_url": f"/lab/tree/{Path(chapters, FIRST_CHAPTER).as_posix()}",
+        # Root is the only user in many containers. The server still wants its token.
+        "--ServerApp.allow_root": "True",
+    }
+    given = {
+        option.split("=")[0].replace("--allow-root", "--ServerApp.allow_root") for option in options
+    }
+    argv = [f"{name}={value}" for name, value in defaults.items() if name not in given]
+    with TemporaryDirectory() as config:
+        Path(config, "labconfig").mkdir()
+        Path(config, "labconfig", "page_config.json").write_text(json.dumps(PAGE_CONFIG))
+        search_path = [config, os.environ.get("JUPYTER_CONFIG_PATH")]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, search_path))
+        # The kernel must be this Python, even where the reader has registered another "python3".
+        os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+        LabApp.launch_instance([*argv, *options])
+
+
+def export(folder: Path) -> None:
+    from marginlab.exercises.export import export_chapters
+
+    for path in export_chapters(chapters_folder(), folder):
+        print(path)
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="marginlab",
+        description=f"With no command: copy the chapters to ./{DEFAULT_FOLDER} and open them.",
+        epilog="Options after `open FOLDER`, such as --port=9000, go to JupyterLab.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, summary in [
+        ("open", "copy the chapters that a folder lacks, and open it in JupyterLab"),
+        ("copy", "copy the chapters that a folder lacks"),
+    ]:
+        command = commands.add_parser(name, help=summary)
+        command.add_argument("folder", nargs="?", type=Path, default=DEFAULT_FOLDER)
+    command = commands.add_parser("export", help="write the chapters without their solutions")
+    command.add_argument("folder", type=Path)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words = ["open", str(DEFAULT_FOLDER), *words]
+    parser = make_parser()
+    arguments, options = parser.parse_known_args(words)
+    if options and arguments.command != "open":
+        parser.error(f"unrecognized arguments: {' '.join(options)}")
+    try:
+        (export if arguments.command == "export" else copy_chapters)(arguments.folder)
+    except (OSError, ValueError) as error:
+        sys.exit(f"marginlab: {error}")
+    if arguments.command == "open":
+        open_lab(arguments.folder, ".", options)
