@@ -1,0 +1,111 @@
+"""fit_svm and train_perceptron in the form that scikit-learn's tools expect."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from marginlab.examples import Array, ClassWeight
+from marginlab.perceptron import train_perceptron
+from marginlab.svm.fit import fit_svm
+
+
+class _TwoClasses(ClassifierMixin, BaseEstimator):
+    classes_: Array
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        raise NotImplementedError
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The label of each row: `classes_[1]` where the score is positive."""
+        positive = self.decision_function(X) > 0
+        return self.classes_[positive.astype(int)]
+
+    def _examples(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+        X, y = validate_data(self, X, y, dtype=float)
+        check_classification_targets(y)
+        if (count := len(np.unique(y))) > 2:
+            # scikit-learn's checks look for the first sentence, word for word.
+            raise ValueError(
+                f"Only binary classification is supported. There are {count} classes: "
+                "keep two, or wrap the estimator in sklearn.multiclass.OneVsRestClassifier."
+            )
+        return X, y
+
+    def _rows(self, X: ArrayLike) -> Array:
+        check_is_fitted(self, "classes_")
+        return validate_data(self, X, dtype=float, reset=False)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+class SVMClassifier(_TwoClasses):
+    """The soft-margin SVM (10.51), with the parameters of `fit_svm`.
+
+    Once fitted, `fit_` is what `fit_svm` returned, and `support_`, `dual_coef_`, `coef_` and
+    `intercept_` have the shapes and signs that they have in `sklearn.svm.SVC`.
+    """
+
+    def __init__(self, lam: float = 1.0, *, kernel: Any = None, class_weight: ClassWeight = None):
+        self.lam = lam
+        self.kernel = kernel
+        self.class_weight = class_weight
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = self._examples(X, y)
+        fit = fit_svm(X, y, self.lam, kernel=self.kernel, class_weight=self.class_weight)
+        self.fit_, self.classes_, self.support_ = fit, fit.classes, fit.support
+        self.dual_coef_ = (fit.alpha * fit.y)[None, fit.support]
+        self.intercept_ = np.array([-fit.b])
+        return self
+
+    @property
+    def coef_(self) -> Array:
+        """w as a row."""
+        if self.fit_.kernel is not None:
+            raise AttributeError("coef_ exists only for the linear kernel.")
+        return np.array([self.fit_.w])
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        """w′x − b for each row."""
+        rows = self._rows(X)
+        return self.fit_.decision(rows)
+
+
+class PerceptronClassifier(_TwoClasses):
+    """The perceptron rule (5-16), with the parameters of `train_perceptron`.
+
+    Once fitted, `run_` is what `train_perceptron` returned. The weights are the run's last,
+    whether or not it converged.
+    """
+
+    def __init__(
+        self,
+        *,
+        rate: float = 1.0,
+        max_epochs: int = 1000,
+        seed: int | None = None,
+        class_weight: ClassWeight = None,
+    ):
+        self.rate = rate
+        self.max_epochs = max_epochs
+        self.seed = seed
+        self.class_weight = class_weight
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        run = train_perceptron(*self._examples(X, y), **self.get_params(deep=False))
+        self.run_, self.classes_ = run, run.classes
+        self.coef_, self.intercept_ = np.array([run.w]), np.array([run.w0])
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        """w′x + w₀ for each row."""
+        rows = self._rows(X)
+        return self.run_.decision(rows)
