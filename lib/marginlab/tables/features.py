@@ -57,8 +57,6 @@ def unfit_numbers(column: Column, values: Array, is_row_number: bool) -> str | N
         return "more than half of its cells are missing"
     if (is_row_number or IDENTIFIER.fullmatch(column.name)) and is_distinct_integers(known):
         return "an identifier"
-    if "date" in key(column.name).split() and 20_000 < known.min() <= known.max() < 60_000:
-        return "dates"  # a spreadsheet's count of days since 1900
     return None
 
 

@@ -3,14 +3,15 @@
 import csv
 import io
 import zipfile
+import zlib
 from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
-import charset_normalizer
 import clevercsv
+from bs4 import UnicodeDammit
 
 from marginlab.tables.wording import key, listed
 
@@ -18,8 +19,8 @@ Source = str | PathLike[str] | IO[bytes]
 
 MAX_BYTES = 25_000_000
 MAX_CELLS = 2_500_000
-# Given every code page to choose from, a detector mistakes short Western text for others.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# What zipfile, the XML parser and openpyxl raise on a broken workbook.
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError, LookupError, OSError)
 
 
 @dataclass(frozen=True)
@@ -59,17 +60,18 @@ def read_grid(
 def _text(name: str, data: bytes, encoding: str | None, separator: str | None) -> Grid:
     if not data.strip():
         raise ValueError(f"{name} is empty.")
-    allowed = [encoding] if encoding else ENCODINGS
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=10).best()
-    if decoded is None:
+    # A byte-order mark decides, or else the first of these encodings that fits.
+    decoded = UnicodeDammit(
+        data, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"]
+    )
+    if decoded.contains_replacement_characters:
         raise ValueError(
-            f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
-            'Save it as "CSV UTF-8" or .xlsx, or name its encoding, as in encoding="cp1251".'
+            f'{name} is not text in a known encoding. Save it as "CSV UTF-8" or .xlsx.'
         )
-    notes = []
-    if decoded.encoding == "cp1252" and not encoding and not data.isascii():
-        notes.append("Read as Windows-1252 text. If letters look wrong, pass encoding=.")
-    lines = io.StringIO(str(decoded), newline=None)
+    used, notes = decoded.original_encoding or "", []
+    if not used.startswith((encoding or "utf").lower()):
+        notes.append(f"Read the text as {used}. If letters look wrong, name the right encoding=.")
+    lines = io.StringIO((decoded.unicode_markup or "").replace("\0", ""), newline=None)
     if separator is None:
         sample = "".join(islice(filter(str.strip, lines), 30))[:10_000]
         dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
@@ -111,7 +113,7 @@ def _workbook(name: str, data: bytes, sheet: str | None) -> Grid:
             for page in book.worksheets
             if (key(page.title) == key(str(sheet)) if sheet is not None else True)
         }
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError):
+    except DAMAGE:
         raise ValueError(f"{name} is damaged, or is no .xlsx workbook. Save it again.") from None
     if not pages:
         raise ValueError(f"{name} has no sheet {sheet!r}. Its sheets are {listed(titles)}.")

@@ -8,7 +8,7 @@ from typing import Any
 
 def tidy(text: str) -> str:
     """Text with single plain spaces and composed accents, less a spreadsheet's escaping quote."""
-    text = " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())
+    text = " ".join(unicodedata.normalize("NFC", text).split())
     return re.sub(r"^'(?=[=+\-@])", "", text)
 
 
