@@ -1,4 +1,4 @@
-"""A spreadsheet as examples: files.py finds cells, layout.py a table, and the rest X and y."""
+"""A spreadsheet as examples: files.py finds its rows, layout.py its columns, table.py X and y."""
 
 from marginlab.tables.table import Table, read_table
 

@@ -73,4 +73,4 @@ def unfit_text(found: Categories) -> str | None:
 
 
 def is_distinct_integers(values: Array) -> bool:
-    return bool((values % 1 == 0).all()) and len(np.unique(values)) >= 0.9 * len(values)
+    return bool((values == np.floor(values)).all()) and len(np.unique(values)) >= 0.9 * len(values)

@@ -4,8 +4,8 @@ import csv
 import io
 import zipfile
 import zlib
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -13,24 +13,15 @@ from typing import IO, Any
 import clevercsv
 from bs4 import UnicodeDammit
 
+from marginlab.tables.grid import Grid, as_line
 from marginlab.tables.wording import key, listed
 
 Source = str | PathLike[str] | IO[bytes]
 
-MAX_BYTES = 25_000_000
-MAX_CELLS = 2_500_000
+MAX_BYTES = 50_000_000
+MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 1_048_576, 16_384, 10_000_000  # the first two are Excel's
 # What zipfile, the XML parser and openpyxl raise on a broken workbook.
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError, LookupError, OSError)
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Every row of a file, empty ones too, so that rows keep the numbers a spreadsheet shows."""
-
-    name: str
-    rows: list[list[str]]
-    separator: str | None  # None for a workbook
-    notes: list[str]
 
 
 def read_grid(
@@ -49,7 +40,7 @@ def read_grid(
         raise TypeError(f'Give a path or a file opened with "rb", not a {type(source).__name__}.')
     name, data = Path(str(getattr(source, "name", "The file"))).name, source.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
-        raise _too_large(name)
+        raise too_large(name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError(f"{name} is an old .xls workbook or has a password. Save it as .xlsx.")
     if data.startswith(b"PK\x03\x04"):
@@ -71,41 +62,49 @@ def _text(name: str, data: bytes, encoding: str | None, separator: str | None) -
     used, notes = decoded.original_encoding or "", []
     if not used.startswith((encoding or "utf").lower()):
         notes.append(f"Read the text as {used}. If letters look wrong, name the right encoding=.")
-    lines = io.StringIO((decoded.unicode_markup or "").replace("\0", ""), newline=None)
+    text = (decoded.unicode_markup or "").replace("\0", "")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n", MAX_ROWS + 1)
+    if len(lines) > MAX_ROWS + 1:
+        raise too_large(name)
     if separator is None:
-        sample = "".join(islice(filter(str.strip, lines), 30))[:10_000]
+        first = list(islice(filter(str.strip, lines), 25))
+        sample = "\n".join(first[: 4 + 1500 // max(map(len, first), default=1)])[:20_000]
         dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
         separator = dialect.delimiter if dialect else None
-        lines.seek(0)
     if separator is None or len(separator) != 1:
         raise ValueError(
             f"{name} has no columns set apart by one of comma, semicolon, tab and |. Name the "
             'character, as in separator=" ". For the LIBSVM format (1 3:0.5 7:1), use '
             "sklearn.datasets.load_svmlight_file."
         )
-    rows: list[list[str]] = []
-    cells = 0
-    try:
-        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
-            rows.append(row)
-            if (cells := cells + (len(row) or 1)) > MAX_CELLS:
-                raise _too_large(name)
-    except csv.Error as error:
-        raise ValueError(
-            f'Row {len(rows) + 1} of {name} has a quotation mark (") out of place: {error}.'
-        ) from None
-    return Grid(name, rows, separator, notes)
+    return Grid(
+        name, _join_quoted(iter(lines), separator) if '"' in text else lines, separator, notes
+    )
+
+
+def _join_quoted(lines: Iterator[str], separator: str) -> list[str]:
+    """One item for each row, although a cell in quotes may run over several lines."""
+    rows: list[str] = []
+    for line in lines:
+        if line.count('"') % 2:
+            rest = (part + "\n" for part in chain([line], lines))
+            reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+            try:
+                line = as_line(next(reader), separator)
+            except csv.Error:
+                raise ValueError(
+                    f'Row {len(rows) + 1} has a quotation mark (") that is not closed.'
+                ) from None
+        rows.append(line)
+    return rows
 
 
 def _workbook(name: str, data: bytes, sheet: str | None) -> Grid:
     import openpyxl  # a quarter of a second that a CSV file need not wait for
 
     try:
-        if (
-            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist)
-            > 4 * MAX_BYTES
-        ):
-            raise _too_large(name)
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist) > MAX_BYTES:
+            raise too_large(name)
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         titles = [page.title for page in book.worksheets]
         pages = {
@@ -125,7 +124,7 @@ def _workbook(name: str, data: bytes, sheet: str | None) -> Grid:
     title = (tables or list(pages))[0]
     others = [other for other in titles if other != title]
     notes = [f"Read the sheet {title!r}, and not {listed(others)}."] if others else []
-    return Grid(name, pages[title], None, notes)
+    return Grid(name, [as_line(row, ",") for row in pages[title]], ",", notes, is_workbook=True)
 
 
 def _sheet_rows(name: str, page: Any) -> list[list[str]]:
@@ -133,8 +132,8 @@ def _sheet_rows(name: str, page: Any) -> list[list[str]]:
     rows, cells = [], 0
     for row in page.iter_rows(values_only=True):
         rows.append([_cell_text(cell) for cell in row])
-        if (cells := cells + len(row)) > MAX_CELLS:
-            raise _too_large(name)
+        if (cells := cells + len(row)) > MAX_CELLS or len(rows) > MAX_ROWS:
+            raise too_large(name)
     return rows
 
 
@@ -144,8 +143,8 @@ def _cell_text(cell: Any) -> str:
     return text + "0" if isinstance(cell, float) and text[-4:-3] == "." else text
 
 
-def _too_large(name: str) -> ValueError:
+def too_large(name: str) -> ValueError:
     return ValueError(
-        f"{name} is over the limit of {MAX_BYTES // 10**6} MB ({4 * MAX_BYTES // 10**6} MB for a "
-        f"workbook once unpacked) or {MAX_CELLS:,} cells. Save a sample of its rows."
+        f"{name} is over the limit of {MAX_BYTES // 10**6} MB (a workbook's size unpacked), "
+        f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Save a part of it."
     )

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from numbers import Integral
 from statistics import median_high
 
 import numpy as np
 
-from marginlab.tables.files import MAX_CELLS, Grid
+from marginlab.tables.files import MAX_CELLS, MAX_COLUMNS, too_large
+from marginlab.tables.grid import Body, Grid
 from marginlab.tables.values import DATE, NO_NUMBER, Column, quantity
 from marginlab.tables.wording import key, listed, tidy
 
@@ -19,7 +20,6 @@ TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?")
 @dataclass(frozen=True)
 class Layout:
     columns: list[Column]
-    separator: str | None
     name: str
     notes: list[str]
     dropped: dict[str, list[int]]  # reason -> rows
@@ -41,12 +41,16 @@ class Layout:
 
 def find_layout(grid: Grid, header: bool | int | None = None, known: str | None = None) -> Layout:
     """The columns of `grid`. `known` is a name that the header is expected to hold."""
-    numbers = [n for n, row in enumerate(grid.rows, 1) if any(map(str.strip, row))]
-    rows = [grid.rows[n - 1] for n in numbers]
-    if not rows:
+    padding = grid.separator + ' \t\xa0"'
+    numbers = [n for n, line in enumerate(grid.lines, 1) if line.lstrip(padding)]
+    lines = [grid.lines[n - 1] for n in numbers]
+    if not lines:
         raise ValueError(f"{grid.name} is empty.")
+    lengths = _lengths(grid, lines)
+    if max(lengths) > MAX_COLUMNS or max(lengths) * len(lines) > MAX_CELLS:
+        raise too_large(grid.name)
     if header is None:
-        top, named = _find_header(rows, known)
+        top, named = _find_header(grid, lines, known)
     elif header is False:
         top, named = 0, False
     elif header in numbers or header is True:
@@ -54,41 +58,40 @@ def find_layout(grid: Grid, header: bool | int | None = None, known: str | None 
     else:
         raise ValueError(f"header={header!r} is no filled row. Rows count from 1, as in Excel.")
 
-    first, end = top + named, len(rows)
-    while end > first + 1 and _is_footer(rows, first, end - 1):
+    first, end = top + named, len(lines)
+    while end > max(first + 1, len(lines) - 20) and _is_footer(grid, lines[first:end]):
         end -= 1
     if first == end:
         raise ValueError(f"{grid.name} has a header and no rows below it.")
+    places, width = np.array(numbers[first:end]), max(lengths[top:end])
+    gaps = np.setdiff1d(np.arange(numbers[top] + 1, places[-1]), places, assume_unique=True)
     dropped = {
         "above the table": numbers[:top],
-        "empty": sorted(set(range(numbers[top], numbers[end - 1])).difference(numbers)),
+        "empty": gaps.tolist(),
         "a total or a note below the table": numbers[end:],
     }
-    body, width = rows[first:end], max(map(len, rows[top:end]))
-    if width * len(body) > MAX_CELLS:
-        raise ValueError(f"{grid.name} spreads over more than the limit of {MAX_CELLS:,} cells.")
-    if set(map(len, rows[top:end])) != {width}:
-        if grid.separator is not None:
-            _check_lengths(rows[top:end], numbers[top:end], grid.separator)
-        body = [row + [""] * (width - len(row)) for row in body]
+    if min(lengths[top:end]) < width and not grid.is_workbook:
+        _check_lengths(grid, lines[top:end], numbers[top:end])
 
-    cells, places = np.array(body, dtype=object), np.array(numbers[first:end])
-    titles = [tidy(cell) for cell in rows[top]] if named else []
+    commas = grid.separator != "," and re.search(r"\d,\d", "".join(lines[first : first + 50]))
+    body = Body(grid, lines[first:end], width, "," if commas else ".")
+    titles = list(map(tidy, next(grid.split(lines[top:])))) if named else []
     titles += [""] * (width - len(titles))
-    used = [j for j in range(width) if titles[j] or any(map(str.strip, cells[:, j]))]
-    names, notes = [titles[j] or f"column {k}" for k, j in enumerate(used)], list(grid.notes)
+    columns = [Column(title, body, j, places, slice(None)) for j, title in enumerate(titles)]
+    columns = [column for column in columns if column.name or column.kind != "empty"]
+    names, notes = [c.name or f"column {k}" for k, c in enumerate(columns)], list(grid.notes)
     if not named:
         notes.append("There is no header, so the columns are named by position, from 0.")
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         notes.append(f"Columns share the name {listed(repeated)}, so each has its position added.")
         names = [f"{name} #{k}" if name in repeated else name for k, name in enumerate(names)]
-    columns = [Column(name, cells[:, j].copy(), places) for name, j in zip(names, used)]
-    return Layout(columns, grid.separator, grid.name, notes, dropped)
+    columns = [replace(column, name=name) for name, column in zip(names, columns)]
+    return Layout(columns, grid.name, notes, dropped)
 
 
-def _find_header(rows: list[list[str]], known: str | None) -> tuple[int, bool]:
+def _find_header(grid: Grid, lines: list[str], known: str | None) -> tuple[int, bool]:
     """The table's first row, and whether it holds names: words above columns of numbers."""
-    head = rows[:40]
+    head = list(grid.split(lines[:30]))
     kinds = [[_kind(cell) for cell in row[:50]] for row in head]
     filled = [_filled(row) for row in head]
     full = [k for k, count in enumerate(filled) if 3 * count > 2 * median_high(filled)]
@@ -107,7 +110,8 @@ def _find_header(rows: list[list[str]], known: str | None) -> tuple[int, bool]:
         return first, True
     # What remains is all text, or has names such as 2023. A name is not among its own values.
     words = [j for j, kind in enumerate(kinds[first]) if kind == "word" and j not in numeric]
-    below = [{row[j] for row in rows[first + 1 :] if j < len(row)} for j in words]
+    rows = list(grid.split(lines[first + 1 :])) if words else []
+    below = [{row[j] for row in rows if j < len(row)} for j in words]
     recurs = any(head[first][j] in cells for j, cells in zip(words, below))
     if not numeric:
         return first, not recurs
@@ -130,22 +134,33 @@ def _filled(row: list[str]) -> int:
     return sum(map(bool, map(str.strip, row)))
 
 
-def _is_footer(rows: list[list[str]], first: int, k: int) -> bool:
-    j, opening = next((j, cell) for j, cell in enumerate(rows[k]) if cell.strip())
+def _is_footer(grid: Grid, lines: list[str]) -> bool:
+    """Whether the last of these lines is a total or a note."""
+    first, last = grid.split([lines[0], lines[-1]])
+    j, opening = next(((j, cell) for j, cell in enumerate(last) if cell.strip()), (0, ""))
     if TOTAL.fullmatch(key(opening)):
         # "Average" could as well be a grade, which the rows above would share.
-        above = {key(row[j]) for row in rows[first:k] if j < len(row)}
+        above = set(map(key, {row[j] for row in grid.split(lines[:-1]) if j < len(row)}))
         return key(opening) not in above and ("total" in key(opening) or len(above) > 9)
-    return _filled(rows[k]) == 1 and _kind(opening) == "word" and _filled(rows[first]) > 1
+    return _filled(last) == 1 and _kind(opening) == "word" and _filled(first) > 1
 
 
-def _check_lengths(rows: list[list[str]], numbers: list[int], separator: str) -> None:
+def _lengths(grid: Grid, lines: list[str]) -> list[int]:
+    if grid.separator != " " and not any('"' in line for line in lines):
+        return [line.count(grid.separator) + 1 for line in lines]
+    lengths = list(map(len, grid.split(lines)))
+    if len(lengths) < len(lines):
+        raise ValueError(f'{grid.name} has a quotation mark (") that is not closed.')
+    return lengths
+
+
+def _check_lengths(grid: Grid, lines: list[str], numbers: list[int]) -> None:
     """A cell too many or too few would shift its neighbours into the wrong columns."""
-    width = len(rows[0])
-    needed = max(j + 1 for j, cell in enumerate(rows[0]) if cell.strip())
-    for number, row in zip(numbers, rows):
-        if len(row) < needed or any(map(str.strip, row[width:])):
+    top = next(grid.split(lines))
+    needed = max((j + 1 for j, cell in enumerate(top) if cell.strip()), default=0)
+    for number, row in zip(numbers, grid.split(lines)):
+        if len(row) < needed or any(map(str.strip, row[len(top) :])):
             raise ValueError(
-                f"Row {number} has {len(row)} cells, but row {numbers[0]} has {width}. Give every "
-                f"row the same number, and put quotes round a value that holds {separator!r}."
+                f"Row {number} has {len(row)} cells, but row {numbers[0]} has {len(top)}. Give all "
+                f"rows the same number, with quotes round a value that holds {grid.separator!r}."
             )

@@ -144,7 +144,7 @@ def read_labels(
 ) -> tuple[Array, Array, list[str]]:
     """Each row's label, whether it has one, and notes."""
     if column.kind == "number" and not column.unit and not as_text:
-        y = column.numbers(decimal or decimal_mark(column, layout.columns, layout.separator))
+        y = column.numbers(decimal or decimal_mark(column, layout.columns))
         known = ~np.isnan(y)
         whole = (y[known] % 1 == 0).all() and (np.abs(y[known]) < 2**53).all()
         return np.nan_to_num(y).astype(int) if whole else y, known, []
@@ -162,7 +162,7 @@ def _columns(layout: Layout, names: Names) -> list[Column]:
 
 
 def _in_classes(target: str, y: Array, known: Array, classes: Sequence[Any] | None) -> Array:
-    labels = np.unique(y[known]).tolist()
+    labels = sorted(set(y[known].tolist()))
     if classes is None:
         if len(labels) > MAX_CATEGORIES:
             raise ValueError(
@@ -193,9 +193,9 @@ def _read(
         return np.full(len(column.cells), np.nan), "dates" if kind == "date" else "no values", []
     if kind == "date":
         return column.years(), None, [f"Read the dates in {name!r} as years with a fraction."]
-    mark = decimal or decimal_mark(column, layout.columns, layout.separator)
+    mark = decimal or decimal_mark(column, layout.columns)
     values, notes = column.numbers(mark), []
-    if "," in column.text or (mark == "," and column.has_marks):
+    if (mark == "," or column.plain is None) and column.has_marks:
         notes.append(f"Took {mark!r} as the decimal mark, and any other as setting off thousands.")
     if column.unit:
         notes.append(f"Read {name!r} as numbers, without the unit {column.unit}.")
@@ -212,11 +212,11 @@ def _read(
 
 def _assemble(read: dict[str, Array | Categories], rows: Array) -> tuple[list[str], Array]:
     widths = {n: len(v.labels) if isinstance(v, Categories) else 1 for n, v in read.items()}
-    if sum(widths.values()) * len(rows) > 10 * MAX_CELLS:
+    if sum(widths.values()) * len(rows) > 5 * MAX_CELLS:
         widest = max(widths, key=widths.__getitem__)
         raise ValueError(
             f"With the {widths[widest]:,} categories of {widest!r}, X would be over the limit of "
-            f"{10 * MAX_CELLS:,} numbers. Choose fewer features=."
+            f"{5 * MAX_CELLS:,} numbers. Choose fewer features=."
         )
     names, blocks = [], []
     for name, values in read.items():

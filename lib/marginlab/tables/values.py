@@ -5,14 +5,15 @@ import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from marginlab.examples import Array
+from marginlab.tables.grid import Body
 from marginlab.tables.wording import key, quoted, tidy
 
 MISSING = {"", "?", "na", "n/a", "n.a", "#n/a", "nan", "null", "<na>"}
@@ -36,6 +37,7 @@ DATE = re.compile(
 )
 
 
+@lru_cache(4096)
 def quantity(cell: str) -> re.Match[str] | None:
     """The parts of something like 12, −1,200.50, (3) or 45 kg."""
     text = unicodedata.normalize("NFKC", tidy(cell)).replace("−", "-").replace("’", "'")
@@ -45,36 +47,32 @@ def quantity(cell: str) -> re.Match[str] | None:
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
-    cells: Array  # text
+    body: Body
+    position: int
     rows: Array  # the row of the file that each cell is in
+    kept: Array | slice
 
     def take(self, keep: Array) -> "Column":
-        return self if keep.all() else Column(self.name, self.cells[keep], self.rows[keep])
+        return self if keep.all() else replace(self, rows=self.rows[keep], kept=keep)
+
+    @cached_property
+    def plain(self) -> Array | None:
+        """The values, if every cell is a bare number or blank: the common, quick case."""
+        parsed = self.body.parsed[self.position]
+        return None if parsed is None or parsed.dtype == object else parsed[self.kept]
+
+    @cached_property
+    def cells(self) -> Array:
+        parsed = self.body.parsed[self.position]
+        if parsed is not None and parsed.dtype == object:
+            return parsed[self.kept]
+        return self.body.cells[self.kept, self.position]
 
     @cached_property
     def distinct(self) -> tuple[Array, list[str]]:
         """Each cell's position in a list of the different cells, and that list."""
         codes, cells = pd.factorize(self.cells)
         return codes, cells.tolist()
-
-    @cached_property
-    def plain(self) -> Array | None:
-        """The values, if each cell is a number as Python writes it: the common, quick case."""
-        try:
-            values = self.cells.astype(float)
-        except ValueError:
-            codes, cells = self.distinct
-            try:
-                values = np.array([np.nan if c in ("", "NA", "?") else float(c) for c in cells])
-            except ValueError:
-                return None
-            values = values[codes]
-        # Python would read "inf", and the code 2020_01, as numbers.
-        return None if np.isinf(values).any() or "_" in self.text else values
-
-    @cached_property
-    def text(self) -> str:
-        return "".join(self.cells.tolist())
 
     @cached_property
     def sample(self) -> list[str]:
@@ -107,25 +105,28 @@ class Column:
     @cached_property
     def marks(self) -> set[str]:
         """The decimal marks that could be meant: 1,234 fits both, and 12,5 just one."""
-        votes: Counter[str] = Counter()
-        for cell in self.cells if self.plain is not None else self.sample:
-            fits = [mark for mark in DIGITS if _is_written_with(cell, mark)]
-            if len(fits) == 1:
-                if self.plain is not None:
-                    return {"."}
-                votes.update(fits)
-        return {votes.most_common(1)[0][0]} if votes else set(DIGITS)
+        if self.plain is None:
+            votes = Counter(filter(None, map(_only_mark, self.sample)))
+            return {votes.most_common(1)[0][0]} if votes else set(DIGITS)
+        # Splitting every row into text is slow, and the first few nearly always settle it.
+        early = (row[self.position] for row in self.body.first_rows if len(row) > self.position)
+        settled = any(map(_only_mark, early)) or any(map(_only_mark, self.distinct[1]))
+        return {self.body.decimal} if settled else set(DIGITS)
 
     def numbers(self, decimal: str) -> Array:
         """The values, with NaN for a missing one. Any other cell is an error that names it."""
-        if self.plain is not None and (decimal == "." or not self.has_marks):
-            return self.plain
+        if self.plain is not None and (decimal == self.body.decimal or not self.has_marks):
+            return self.plain.astype(float)
         codes, cells = self.distinct
         return np.array([self._number(cell, decimal) for cell in cells])[codes]
 
-    @property
+    @cached_property
     def has_marks(self) -> bool:
-        return "." in self.text or "," in self.text
+        if self.plain is not None and (
+            self.plain.dtype.kind != "f" or (self.plain > np.floor(self.plain)).any()
+        ):
+            return self.plain.dtype.kind == "f"
+        return any("." in cell or "," in cell for cell in self.distinct[1])
 
     def _number(self, cell: str, decimal: str) -> float:
         parts = quantity(cell)
@@ -174,15 +175,16 @@ class Column:
         return f"Row {row}, column {self.name!r} is {quoted(cell)}"
 
 
-def decimal_mark(column: Column, others: Iterable[Column], separator: str | None) -> str:
+def decimal_mark(column: Column, others: Iterable[Column]) -> str:
     """The mark that a column's own cells show, or else the one that the rest of its file shows."""
-    if not column.has_marks or (separator in (",", " ") and column.plain is not None):
-        return "."
+    grid = column.body.grid
+    bare = column.plain is not None and grid.separator in ", " and not grid.is_workbook
+    if bare or not column.has_marks:
+        return column.body.decimal
     marks = column.marks
     # A workbook's stored numbers say nothing about how its text was typed.
-    if len(marks) > 1 and separator is not None:
-        shown = [c.marks for c in others if c.kind == "number" and c.has_marks]
-        marks = marks.intersection(*shown)
+    if len(marks) > 1 and not grid.is_workbook:
+        marks = marks.intersection(*(c.marks for c in others if c.kind == "number" and c.has_marks))
     if len(marks) == 1:
         return min(marks)
     cell = next(cell for cell in column.cells if "." in cell or "," in cell)
@@ -196,6 +198,7 @@ def _unit(parts: re.Match[str]) -> str:
     return (parts["currency"] + parts["unit"]).strip().lower()
 
 
-def _is_written_with(cell: str, mark: str) -> bool:
+def _only_mark(cell: str) -> str | None:
     parts = quantity(cell)
-    return bool(parts and DIGITS[mark].fullmatch(parts["digits"]))
+    fits = [mark for mark in DIGITS if parts and DIGITS[mark].fullmatch(parts["digits"])]
+    return fits[0] if len(fits) == 1 else None

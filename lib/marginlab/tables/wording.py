@@ -3,15 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 
+@lru_cache(4096)
 def tidy(text: str) -> str:
     """Text with single plain spaces and composed accents, less a spreadsheet's escaping quote."""
     text = " ".join(unicodedata.normalize("NFC", text).split())
     return re.sub(r"^'(?=[=+\-@])", "", text)
 
 
+@lru_cache(4096)
 def key(text: str) -> str:
     """What is left of a name or label once letter case, spacing and a full stop are ignored."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("–", "-")
