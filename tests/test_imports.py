@@ -11,7 +11,7 @@ import pytest
 import marginlab
 
 PACKAGE = Path(marginlab.__file__).parent
-MATHEMATICS = {"examples", "kernels", "perceptron", "svm"}
+MATHEMATICS = {"examples", "kernels", "perceptron", "summary", "svm"}
 WIDGETS = {"labs", "anywidget", "ipywidgets", "traitlets"}
 HEAVY = {"pandas", "sklearn", "matplotlib", "anywidget", "ipywidgets", "IPython"}
 

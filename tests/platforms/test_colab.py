@@ -22,13 +22,21 @@ from reproduction import (
     write_notebook,
 )
 
-# All that anywidget asks of google.colab, which cannot be installed anywhere else.
-STAND_IN = """
+NOT_ON_COLAB = {"marginlab", "clevercsv"}
+# google.colab cannot be installed elsewhere. Like it, this marks what `display` sends, once asked.
+STAND_IN = f"""
 import sys, types
+
+def mark(message):
+    message["content"]["metadata"][{WIDGET_VIEW!r}] = dict(colab="manager")
+    return message
+
 sys.modules["google.colab.output"] = types.SimpleNamespace(
-    enable_custom_widget_manager=lambda: None,
+    enable_custom_widget_manager=lambda: get_ipython().display_pub.register_hook(mark),
     _widgets=types.SimpleNamespace(_installed_url="manager.js"),
 )
+import marginlab as ml
+{DATA}
 """
 EVERY_LAB = f"import marginlab as ml\n{DATA}\nfor name in {LABS}: display(getattr(ml, name)(X, y))"
 
@@ -50,14 +58,15 @@ def printed(cell):
 
 def check_chapter(path, source, python, folder):
     """Run a chapter where marginlab is missing, so that its set-up cell installs from `source`."""
-    run(python, "-m", "pip", "uninstall", "--yes", "marginlab")
+    run(python, "-m", "pip", "uninstall", "--yes", *NOT_ON_COLAB)
     shipped = versions(python)
     notebook = nbformat.read(path, as_version=4)
     set_up, *cells = (cell for cell in notebook.cells if cell.cell_type == "code")
     set_up.source = SOURCE.sub(f'SOURCE = "{source}"', set_up.source)
     saved = [printed(cell) for cell in cells]
     execute(notebook, folder, str(python))
-    assert {line.split("==")[0] for line in versions(python) ^ shipped} == {"marginlab"}
+    changed = {line.split("==")[0] for line in versions(python) ^ shipped}
+    assert {"marginlab"} <= changed <= NOT_ON_COLAB
     assert warnings_in(notebook) == ""
     assert [printed(cell) for cell in cells] == saved
 
@@ -84,11 +93,12 @@ def installed(python, repository):
 
 
 def test_every_lab_asks_for_colabs_widget_manager(installed, tmp_path):
-    notebook = new_notebook(cells=[new_code_cell(STAND_IN + EVERY_LAB)])
+    sources = [STAND_IN, *(f"ml.{name}(X, y)" for name in LABS)]
+    notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
     execute(notebook, tmp_path, str(installed))
-    views = [out for out in notebook.cells[0].outputs if WIDGET_VIEW in out.get("data", {})]
-    request = {"colab": {"custom_widget_manager": {"url": "manager.js"}}}
-    assert [view.metadata.get(WIDGET_VIEW) for view in views] == [request] * len(LABS)
+    for cell in notebook.cells[1:]:
+        (view,) = (output for output in cell.outputs if WIDGET_VIEW in output.get("data", {}))
+        assert "colab" in view.metadata[WIDGET_VIEW]
 
 
 def test_every_lab_is_drawn_and_one_dragged_under_ipywidgets_7(installed, tmp_path):

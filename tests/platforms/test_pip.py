@@ -17,10 +17,10 @@ def programs(request, repository, workspace):
     programs = workspace / request.param / "bin"
     if request.param == "wheel":
         run(programs / "pip", "wheel", "--no-deps", f"--wheel-dir={workspace}", repository)
-        requirement = f"{next(workspace.glob('marginlab-*.whl'))}[book]"
+        requirements = [f"{next(workspace.glob('marginlab-*.whl'))}[book]"]
     else:
-        requirement = f"marginlab[book] @ git+{repository.as_uri()}"
-    run(programs / "pip", "install", requirement, cwd=workspace)
+        requirements = [f"git+{repository.as_uri()}", "jupyterlab"]
+    run(programs / "pip", "install", "--no-compile", *requirements, cwd=workspace)
     return programs
 
 
