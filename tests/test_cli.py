@@ -19,11 +19,12 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
-def test_with_no_command_it_copies_every_chapter_and_opens_them(tmp_path, monkeypatch):
+@pytest.mark.parametrize("command", [[], ["open"]])
+def test_it_copies_every_chapter_and_opens_them(command, tmp_path, monkeypatch):
     opened = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(cli, "open_lab", lambda *arguments: opened.append(arguments))
-    cli.main(["--port", "9000"])
+    cli.main([*command, "--port", "9000"])
     assert contents(tmp_path / "marginlab-book") == contents(NOTEBOOKS)
     assert opened == [(Path("marginlab-book"), ".", ["--port", "9000"])]
 

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -79,7 +80,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="marginlab",
         description=f"With no command: copy the chapters to ./{DEFAULT_FOLDER} and open them.",
-        epilog="Options after `open FOLDER`, such as --port=9000, go to JupyterLab.",
+        epilog="Other options, such as --port=9000, go to JupyterLab.",
     )
     commands = parser.add_subparsers(dest="command", required=True)
     for name, summary in [
@@ -95,10 +96,11 @@ def make_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if argv is None else argv)
-    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
-        words = ["open", str(DEFAULT_FOLDER), *words]
+    # Split here, or argparse would take the 9000 of `open --port 9000` for the folder.
+    ours = list(takewhile(lambda word: word in ("-h", "--help") or word[:1] != "-", words))
+    options = words[len(ours) :]
     parser = make_parser()
-    arguments, options = parser.parse_known_args(words)
+    arguments = parser.parse_args(ours or ["open"])
     if options and arguments.command != "open":
         parser.error(f"unrecognized arguments: {' '.join(options)}")
     try:
