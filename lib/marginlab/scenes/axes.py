@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -74,12 +75,12 @@ class View:
     def centre(self) -> np.ndarray:
         return self.corners.mean(axis=0)
 
-    @property
+    @cached_property
     def corners(self) -> np.ndarray:
         x, y = self.x, self.y
         return np.array([[x.low, y.low], [x.high, y.low], [x.high, y.high], [x.low, y.high]])
 
-    @property
+    @cached_property
     def pixel(self) -> np.ndarray:
         """The width and height of one pixel, in the units of the axes."""
         return np.array([self.x.span, self.y.span]) / self.size
@@ -88,7 +89,7 @@ class View:
     def equal(self) -> bool:
         return math.isclose(self.pixel[0], self.pixel[1], rel_tol=1e-4)
 
-    @property
+    @cached_property
     def ticks(self) -> tuple[tuple[tuple[float, str], ...], ...]:
         rows = max(self.size[1] / 36, 3.5)
         longest = max((len(text) for _, text in self.x.ticks_for(self.size[0] / 36)), default=0)
@@ -99,6 +100,10 @@ class View:
         xy = np.asarray(points, float).reshape(-1, 2)
         fractions = np.column_stack([self.x.fraction(xy[:, 0]), 1 - self.y.fraction(xy[:, 1])])
         return fractions * self.size
+
+    def inside(self, point: ArrayLike) -> np.ndarray:
+        """The nearest point that is well within the view."""
+        return np.clip(point, self.corners[0] + 9 * self.pixel, self.corners[2] - 9 * self.pixel)
 
     def contains(self, points: ArrayLike) -> np.ndarray:
         pixels = self.pixels(points)

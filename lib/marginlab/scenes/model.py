@@ -77,7 +77,7 @@ class Panel:
     def margins(self) -> tuple[int, int, int, int]:
         """Pixels to the left of, above, to the right of and below the view."""
         longest = max((len(text) for _, text in self.view.ticks[1]), default=0)
-        return 28 + 7 * max(longest, 4), 24 if self.title else 10, 14, 40
+        return 26 + 7 * max(longest, 4), 24 if self.title else 10, 14, 40
 
     @property
     def outer_size(self) -> tuple[int, int]:

@@ -27,3 +27,12 @@ def shorten(text: object, length: int) -> str:
     """A reader's own text on one line of at most `length` characters."""
     line = " ".join(str(text).split())
     return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def subscript(i: int) -> str:
+    return str(i).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def cleaned(value: float, size: float = 1.0) -> float:
+    """`value`, or 0 if it is only the rounding error of terms of this size."""
+    return value if abs(value) > 1e-9 * size else 0.0

@@ -1,0 +1,171 @@
+"""Two labs that replay a perceptron's run."""
+
+import math
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..perceptron import PerceptronRun, train_perceptron
+from ..scenes import Scene
+from ..scenes import perceptron as in_the_plane
+from ..scenes import weight_space as in_weight_space
+from ..scenes.plane import Line
+from ..svm.errors import NotSeparableError, PrecisionError
+from ..svm.fit import fit_svm
+from . import presets
+from .controls import Control, box, button, player, step_shown, weight_boxes
+from .lab import Lab, setting
+from .lines import dragged
+from .optimum import problem_of
+from .state import State, frozen
+
+_MOST_VISITS = 300_000  # patterns × passes; a longer run would stall every drag
+
+
+class RunLab(Lab):
+    """A run from the state's w and w₀. Setting the weights restarts the run from them."""
+
+    rate, seed = setting("rate"), setting("seed")
+    max_epochs = setting("max_epochs", lambda lab: lab._passes(lab._state))
+    step = setting("step", lambda lab: lab._step(lab._state))
+    w = setting("w", lambda lab: lab._weights(lab._state)[:-1])
+    w0 = setting("w0", lambda lab: float(lab._weights(lab._state)[-1]))
+    t = Lab.y
+
+    def __init__(
+        self,
+        X: Any = None,
+        t: Any = None,
+        *,
+        w: Any = None,
+        w0: float | None = None,
+        rate: float | None = None,
+        seed: int | None = None,
+        max_epochs: int | None = None,
+        step: int | None = None,
+        preset: str | None = None,
+        **view: Any,
+    ) -> None:
+        rule = {"rate": rate, "seed": seed, "max_epochs": max_epochs}
+        super().__init__(X, t, preset, w=w, w0=w0, step=step, **rule, **self._view_keywords(view))
+
+    @property
+    def run(self) -> PerceptronRun | None:
+        """The whole run, or None while a class is missing."""
+        return self._run(self._state)
+
+    def _passes(self, state: State) -> int:
+        m = max(len(state.plane.X), 1)
+        most = max(_MOST_VISITS // max(m, m * m // 200), 10)
+        if state.max_epochs and state.max_epochs > most:
+            raise ValueError(
+                f"With {m:,} patterns this lab makes at most {most:,} passes. "
+                "Use train_perceptron for a longer run."
+            )
+        return state.max_epochs or min(max(10_000 // m, 10), 300)
+
+    def _run(self, state: State) -> PerceptronRun | None:
+        plane, w, w0, passes = state.plane, state.line.w, 0.0 - state.b, self._passes(state)
+        if plane.lacking:
+            return None
+        return self._remember(
+            "run",
+            (*problem_of(state), w, w0, state.rate, state.seed, passes),
+            lambda: train_perceptron(
+                plane.X, plane.y, rate=state.rate, w=w, w0=w0, seed=state.seed, max_epochs=passes
+            ),
+        )
+
+    def _step(self, state: State) -> int:
+        run = self._run(state)
+        return step_shown(state, run.n_updates if run else 0)
+
+    def _weights(self, state: State) -> np.ndarray:
+        run = self._run(state)
+        start = np.append(state.line.w, 0.0 - state.b)
+        return frozen(run.weights[self._step(state)] if run else start)
+
+    def _set(self, state: State, **settings: Any) -> State:
+        if settings.keys() & {"w", "w0"}:
+            shown = self._weights(state)
+            settings = {"w": shown[:-1], "w0": shown[-1], "step": 0} | settings
+        return state.but(**settings)
+
+    def _own_controls(self, state: State) -> list[Control]:
+        run, shown = self._run(state), self._weights(state)
+        by_hand = state.line.w.any() or state.b != 0
+        return [
+            player(state, "update", self._step(state), run.n_updates if run else 0),
+            *weight_boxes(shown[:-1], shown[-1], "w₀", lambda w, w0: self._set(state, w=w, w0=w0)),
+            button("Start from w = 0", lambda: state.but(w=None, w0=0, step=0), by_hand),
+            box("Most passes", self._passes(state), lambda n: state.but(max_epochs=n)),
+        ]
+
+    def _keywords(self) -> dict[str, Any]:
+        state = self._state
+        start = {"w": state.w, "w0": -state.b or None, "step": state.step or None}
+        rate = None if state.rate == 1 else state.rate
+        return start | {"rate": rate, "seed": state.seed, "max_epochs": state.max_epochs}
+
+
+class PerceptronLab(RunLab):
+    """Step through (5-16) and watch E(w), or set the line by hand and read E(w)."""
+
+    presets: ClassVar = {
+        "separable": presets.SEPARABLE,
+        "three points": presets.THREE_POINTS,
+        "narrow gap": presets.NARROW_GAP,
+        "overlap": presets.OVERLAP.using(max_epochs=12),
+        "xor": presets.XOR.using(max_epochs=6),
+        "iris": presets.iris("setosa", "versicolor"),
+    }
+
+    def _scene(self, state: State) -> Scene:
+        if run := self._run(state):
+            return in_the_plane.perceptron_scene(state.plane, run, self._step(state), state.pivot)
+        return state.plane.scene(in_the_plane.ALT)
+
+    def _drag(self, state: State, handle: str, at: np.ndarray) -> State:
+        shown = self._weights(state)
+        line = dragged(Line(state.plane.view, shown[:-1], -shown[-1], state.pivot), handle, at)
+        return self._set(state, w=line.w, w0=-line.b, pivot=line.pivot)
+
+
+class WeightSpaceLab(RunLab):
+    """A perceptron on one feature: data space beside the plane of (w, w₀)."""
+
+    presets: ClassVar = {
+        "wide cone": presets.points([-1.5, 2, 0.5, 3], [-1, 1, -1, 1]),
+        "narrow cone": presets.points([-1.5, 1.6, 1.2, 3], [-1, 1, -1, 1]),
+        "no cone": presets.points([-1.5, 0.5, 2, 3], [-1, 1, -1, 1]).using(max_epochs=12),
+    }
+    _features, _most = 1, 200
+
+    def _scene(self, state: State) -> Scene:
+        run = self._run(state)
+        if not run:
+            return state.plane.scene(in_weight_space.ALT)
+        rule = (state.rate, state.seed, self._passes(state))
+        reach, gamma = self._remember(
+            "cone", (*problem_of(state), *rule), lambda: self._cone(state)
+        )
+        while reach < np.abs(run.start).max():
+            reach *= 2
+        return in_weight_space.weight_space_scene(state.plane, run, self._step(state), reach, gamma)
+
+    def _cone(self, state: State) -> tuple[float, float]:
+        """How much of weight space to show, and γ. Neither may change while the start is dragged."""
+        plane, passes = state.plane, self._passes(state)
+        run = train_perceptron(
+            plane.X, plane.y, rate=state.rate, seed=state.seed, max_epochs=passes
+        )
+        reach = 2 ** (math.ceil(2 * math.log2(1.25 * np.abs(run.weights).max())) / 2)
+        # The widest margin through the origin is that of the vectors tᵢ(xᵢ, 1) against their negatives.
+        Z = in_weight_space.signed_patterns(plane)
+        try:
+            return reach, 1 / fit_svm([*Z, *-Z], np.repeat([1, -1], len(Z)), math.inf).norm
+        except (NotSeparableError, PrecisionError):
+            return reach, 0.0
+
+    def _drag(self, state: State, handle: str, at: np.ndarray) -> State:
+        return self._set(state, w=at[:1], w0=at[1])

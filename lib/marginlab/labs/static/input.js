@@ -1,0 +1,124 @@
+// Mouse, touch and keyboard.
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+function plotOf(event) {
+  let node = event.target;
+  while (node && !node.plot) node = node.ownerSVGElement;
+  return node?.plot;
+}
+
+function targetOf(event, where = event) {
+  const plot = plotOf(event);
+  const reach = where !== event || event.pointerType === "touch" ? 22 : 12;
+  return event.target.target?.plot ? event.target.target : plot?.nearest(plot.pixelsOf(where), reach);
+}
+
+const movable = (target) => Boolean(target?.handle || target?.plot.drag);
+
+// Moves the target here at once, and asks Python for the picture that goes with it.
+function moveTo(lab, target, value, gesture) {
+  const { plot, node, handle, i } = target;
+  if (String(value) === String(lab.held?.node === node && lab.held.value)) return;
+  const at = plot.pixelsAt(value);
+  if (handle) lab.link.send("handle", [handle, value], gesture);
+  else if (plot.drag === "point") lab.link.send("move", [i, value], gesture);
+  else lab.link.send("αᵢ", [i, value[1]], gesture);
+  // A multiplier, or a handle, may not be allowed to go where the pointer is.
+  const free = !handle && plot.drag === "point";
+  if (free && lab.frame.X[i].length === 1) at[1] = node.py;
+  lab.held = { plot, node, value, at: free ? at : null };
+  lab.drawSelection();
+}
+
+function listenToPointer(lab) {
+  const { root } = lab;
+  root.addEventListener("pointerdown", (event) => {
+    const plot = plotOf(event);
+    if (!plot || event.button || lab.drag) return;
+    const target = targetOf(event);
+    if (!target?.handle) lab.select(target?.i ?? null);
+    if (!movable(target)) return;
+    event.preventDefault();
+    lab.pause();
+    target.node.focus({ preventScroll: true });
+    plot.node.setPointerCapture(event.pointerId);
+    const from = plot.pixelsOf(event);
+    const offset = [target.node.px - from[0], target.node.py - from[1]];
+    lab.drag = { target, from, offset, pointer: event.pointerId, gesture: Math.random() };
+  });
+  root.addEventListener("pointermove", (event) => {
+    if (!lab.drag) return lab.hover(event.pointerType === "touch" ? null : targetOf(event));
+    const { target, from, offset, pointer, gesture } = lab.drag;
+    if (event.pointerId !== pointer) return;
+    const [x, y] = target.plot.pixelsOf(event);
+    // A click that trembles is not a drag.
+    if (!(lab.drag.moved ||= Math.hypot(x - from[0], y - from[1]) > 3)) return;
+    moveTo(lab, target, target.plot.valueAt([x + offset[0], y + offset[1]]), gesture);
+  });
+  for (const name of ["pointerup", "pointercancel"]) {
+    root.addEventListener(name, (event) => {
+      if (event.pointerId !== lab.drag?.pointer) return;
+      lab.drag = null;
+      if (lab.link.idle) lab.receive(lab.link.latest, {}, true);
+      lab.link.wake();
+    });
+  }
+  root.addEventListener("pointerleave", () => lab.hover(null));
+  // A finger on an example drags it; anywhere else it scrolls the page.
+  const keepStill = (event) => movable(targetOf(event, event.touches[0])) && event.preventDefault();
+  root.addEventListener("touchstart", keepStill, { passive: false });
+  root.addEventListener("dblclick", (event) => {
+    event.stopPropagation();
+    const plot = plotOf(event);
+    if (plot !== lab.mainPlot) return;
+    const [target, at] = [targetOf(event), plot.pixelsOf(event)];
+    if (target && !target.handle) lab.link.send("relabel", target.i);
+    else if (!target && plot.holds(at)) lab.add(lab.lastSign * (event.shiftKey ? -1 : 1), plot.valueAt(at));
+  });
+}
+
+function nudge(lab, target, [right, up], size) {
+  const { plot, node } = target;
+  const { x, y } = plot.frame;
+  const exact = !target.handle && plot.drag === "point" && lab.frame.X[target.i];
+  const from = lab.held?.node === node ? lab.held.value : exact || plot.valueAt([node.px, node.py]);
+  const wanted = [from[0] + right * size * x.step, (from[1] ?? 0) + up * size * y.step];
+  const value = wanted.map((v) => Number(v.toPrecision(14)));
+  if (plot.holds(plot.pixelsAt(value))) moveTo(lab, target, value, null);
+}
+
+function onKey(lab, event) {
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const target = event.target.target;
+  if (event.ctrlKey || event.metaKey) {
+    if (key !== "z" || event.shiftKey || event.target.type === "text") return false;
+    return lab.link.send("undo"), true;
+  }
+  if (!target?.plot || event.altKey) return false;
+  if (key in ARROWS) return nudge(lab, target, ARROWS[key], event.shiftKey ? 10 : 1), true;
+  if (target.handle) return false;
+  const count = lab.frame.signs.length;
+  const visit = (by) => target.plot.points.children[(target.i + by + count) % count].focus();
+  const commands = {
+    n: () => visit(1),
+    p: () => visit(-1),
+    r: () => event.repeat || lab.link.send("relabel", target.i),
+    a: () => event.repeat || lab.add(lab.frame.signs[target.i]),
+    Delete: () => event.repeat || lab.remove(),
+    Backspace: () => event.repeat || lab.remove(),
+  };
+  commands[key]?.();
+  return key in commands;
+}
+
+function listenToKeys(lab) {
+  lab.root.addEventListener("focusin", ({ target: { target } }) => {
+    if (target?.i !== undefined) lab.select(target.i);
+  });
+  lab.root.addEventListener("focusout", () => queueMicrotask(() => lab.drawTip()));
+  lab.root.addEventListener("keydown", (event) => {
+    event.stopPropagation();
+    if (onKey(lab, event)) event.preventDefault();
+  });
+}

@@ -1,0 +1,131 @@
+// The conversation with Python: at most two requests in flight, and the newest position wins.
+
+const IN_FLIGHT = 2;
+const PATIENCE_MS = 4000;
+const IDLE_MS = 300;
+const AHEAD_REACH = 150; // stops on each side of the slider's position
+
+class Link {
+  constructor(model, lab) {
+    Object.assign(this, { model, lab, queue: [], flying: new Set(), count: 0, ahead: new Map() });
+    this.client = Math.random().toString(36).slice(2);
+    this.listener = (reply) => this.receive(reply);
+    this.adopt(model.get("_first"));
+    model.on("msg:custom", this.listener);
+  }
+
+  close() {
+    this.closed = true;
+    this.model.off("msg:custom", this.listener);
+    [this.watchdog, this.idler, this.delay].forEach(clearTimeout);
+  }
+
+  get idle() {
+    return !this.queue.length && !this.flying.size;
+  }
+
+  // Requests of one gesture replace each other while they wait, and are one step of Undo.
+  send(name, value = null, gesture = null) {
+    this.enqueue({ name, value, gesture });
+    if (name !== "hello") this.sought = null;
+    this.flush();
+  }
+
+  // Shows a stop of the slider at once if it was sent ahead; Python is then told at leisure.
+  seek(name, index) {
+    const stale = this.queue.some((r) => r.gesture !== "seek") || this.flyingEdit;
+    const frame = stale ? null : this.ahead.get(index);
+    this.enqueue({ name, value: index, gesture: "seek" });
+    this.sought = frame ? index : null;
+    if (!frame) return this.flush();
+    this.lab.draw(frame);
+    this.delay ??= setTimeout(() => this.flush(), 150);
+  }
+
+  enqueue(request) {
+    const last = this.queue.at(-1);
+    if (request.gesture !== null && last?.gesture === request.gesture) this.queue.pop();
+    this.queue.push(request);
+    this.lab.setBusy(true);
+  }
+
+  flush() {
+    clearTimeout(this.delay);
+    this.delay = null;
+    while (this.queue.length && this.flying.size < IN_FLIGHT) {
+      const request = { ...this.queue.shift(), id: `${this.client} ${this.count++}` };
+      this.flying.add(request.id);
+      this.flyingEdit ||= request.gesture !== "seek";
+      this.watchdog ??= setTimeout(() => this.giveUp(), PATIENCE_MS);
+      this.post(request);
+    }
+  }
+
+  post(request) {
+    try {
+      this.model.send(request);
+    } catch {
+      this.lab.setSilent(true); // the kernel has closed the channel
+    }
+  }
+
+  // Replies may have been lost, so nothing waits for them any longer.
+  giveUp() {
+    this.watchdog = null;
+    this.flying.clear();
+    this.lab.setSilent(true);
+    this.flush();
+  }
+
+  adopt(envelope) {
+    if (envelope.track !== this.latest?.track) this.ahead.clear();
+    this.latest = envelope;
+  }
+
+  receive(reply) {
+    const mine = reply.id?.startsWith(this.client);
+    this.lab.setSilent(false);
+    if (reply.ahead) {
+      if (reply.track === this.latest.track) for (const [k, f] of reply.ahead) this.ahead.set(k, f);
+      if (!mine) return;
+      this.pulling = false;
+      if (reply.ahead.length) this.pull();
+      return;
+    }
+    if (this.flying.delete(reply.id)) {
+      clearTimeout(this.watchdog);
+      this.watchdog = this.flying.size ? setTimeout(() => this.giveUp(), PATIENCE_MS) : null;
+      if (!this.flying.size) this.flyingEdit = false;
+      if (!this.delay) this.flush();
+    }
+    if (reply.revision >= this.latest.revision) this.adopt(reply);
+    if (this.idle) this.sought = null;
+    this.lab.receive(this.latest, mine ? reply : {}, this.sought == null);
+    this.lab.setBusy(!this.idle);
+    this.pulling = false;
+    this.wake();
+  }
+
+  wake() {
+    clearTimeout(this.idler);
+    this.idler = setTimeout(() => this.pull(), IDLE_MS);
+  }
+
+  // Asks for the nearest stops still missing, but never while the reader may be about to drag.
+  pull() {
+    const slider = this.latest.frame.controls.find((control) => control.ahead);
+    if (!slider || this.closed || this.pulling || this.flyingEdit || !this.lab.resting) return;
+    const missing = [];
+    for (let gap = 0; gap <= AHEAD_REACH && missing.length < 40; gap++) {
+      for (const k of new Set([slider.index + gap, slider.index - gap])) {
+        if (k >= 0 && k < slider.count && !this.ahead.has(k)) missing.push(k);
+      }
+    }
+    for (const k of this.ahead.keys()) {
+      if (Math.abs(k - slider.index) > 2 * AHEAD_REACH) this.ahead.delete(k);
+    }
+    set(this.lab.root, { "data-ahead": missing.length ? null : this.latest.track });
+    this.pulling = missing.length > 0;
+    if (this.pulling) this.post({ name: "ahead", value: missing, id: `${this.client} ahead` });
+  }
+}

@@ -1,0 +1,178 @@
+// One panel of a scene as SVG. Python has already turned every position into pixels.
+
+function pathData({ at, closed }) {
+  let d = "";
+  let pen = "M";
+  for (let k = 0; k < at.length; k += 2) {
+    if (at[k] === null || at[k + 1] === null) {
+      if (closed && pen === "L") d += "Z";
+      pen = "M";
+    } else {
+      d += `${pen}${at[k]},${at[k + 1]}`;
+      pen = "L";
+    }
+  }
+  return closed && pen === "L" ? `${d}Z` : d;
+}
+
+function dotsData(mark) {
+  const shape = outline(mark);
+  let d = "";
+  for (let k = 0; k < mark.at.length; k += 2) d += `M${mark.at[k]},${mark.at[k + 1]}${shape}`;
+  return d;
+}
+
+function drawArrow(node, { at: [x0, y0, x1, y1], style, colour }) {
+  const length = Math.hypot(x1 - x0, y1 - y0);
+  const size = Math.min(10, length) / (length || 1);
+  const [u, v] = [(x1 - x0) * size, (y1 - y0) * size];
+  const [x, y] = [x1 - u, y1 - v];
+  const head = `M${x1},${y1}L${x - 0.42 * v},${y + 0.42 * u}L${x + 0.42 * v},${y - 0.42 * u}Z`;
+  set(node.children[0] ?? svg(node, "path"), { d: `M${x0},${y0}L${x},${y}`, class: `s-${style}` });
+  set(node.children[1] ?? svg(node, "path"), { d: head, style: `fill:var(--${colour})` });
+}
+
+class Plot {
+  constructor(parent) {
+    this.node = svg(parent, "svg", { role: "group" });
+    this.node.plot = this;
+    this.axes = svg(this.node, "g", { "aria-hidden": "true" });
+    this.area = svg(this.node, "svg"); // an inner svg clips what it holds
+    this.marks = svg(this.area, "g", { "aria-hidden": "true" });
+    this.labels = svg(this.area, "g", { class: "labels", "aria-hidden": "true" });
+    this.halo = svg(this.area, "circle", { class: "halo", r: 0 });
+    this.points = svg(this.area, "g");
+    this.handles = svg(this.area, "g");
+  }
+
+  draw(panel, frame, description) {
+    this.drawAxes(panel.frame);
+    set(this.node, { "aria-label": description ?? panel.frame.title });
+    const of = (...kinds) => panel.marks.filter((mark) => kinds.includes(mark.kind));
+    sync(
+      this.marks,
+      of("path", "dots", "arrow"),
+      (mark, k) => `${mark.kind === "arrow"} ${k}`,
+      (mark) => svg(this.marks, mark.kind === "arrow" ? "g" : "path"),
+      (node, mark) => {
+        if (mark.kind === "arrow") return drawArrow(node, mark);
+        const d = mark.kind === "path" ? pathData(mark) : dotsData(mark);
+        const style = mark.scale < 1 ? `--scale:${mark.scale}` : null;
+        set(node, { d, class: `s-${mark.style}`, style, "data-of": mark.example });
+      },
+    );
+    sync(this.labels, panel.labels, byIndex, () => svg(this.labels, "text"), (node, label) => {
+      const [text, x, y, direction, colour] = label;
+      const anchor = ["end", "middle", "start"][direction + 1];
+      set(node, { text, x, y: y + 4.5, "text-anchor": anchor, style: `fill:var(--${colour})` });
+    });
+    sync(this.handles, of("handle"), (mark) => mark.name, () => svg(this.handles, "path"), (node, mark) => {
+      node.target = { plot: this, node, handle: mark.name };
+      set(node, { class: "s-handle grip", "data-handle": mark.name, tabindex: 0, role: "button" });
+      set(node, { "aria-label": mark.hint });
+      this.place(node, mark.at[0], mark.at[1], outline(mark));
+    });
+    this.drawExamples(of("examples")[0], frame);
+  }
+
+  drawExamples(mark, { signs, classes }) {
+    const count = mark ? signs.length : 0;
+    const nodes = this.points.children;
+    while (nodes.length > count) this.points.lastChild.remove();
+    if (!mark) return;
+    const shapes = mark.looks.map(outline);
+    set(this.points, { style: `--scale:${mark.looks[0].scale}` });
+    this.drag = mark.drag;
+    for (let i = 0; i < count; i++) {
+      const node = nodes[i] ?? svg(this.points, "path");
+      const side = signs[i] > 0 ? 1 : 0;
+      const label = `${mark.drag === "alpha" ? "α of example" : "Example"} ${i}, ${classes[side]}`;
+      if (node.label !== label) {
+        node.label = label;
+        node.target = { plot: this, node, i };
+        set(node, { class: `s-${mark.looks[side].style}${mark.drag ? " grip" : ""}` });
+        if (mark.drag) set(node, { [`data-${mark.drag}`]: i, role: "button", "aria-label": label });
+        if (mark.drag) set(node, { tabindex: node.known.tabindex ?? -1 });
+      }
+      this.place(node, mark.at[2 * i], mark.at[2 * i + 1], shapes[side]);
+    }
+  }
+
+  place(node, x, y, shape = node.shape) {
+    if (node.px === x && node.py === y && node.shape === shape) return;
+    Object.assign(node, { px: x, py: y, shape });
+    node.setAttribute("d", `M${x},${y}${shape}`);
+  }
+
+  drawAxes(frame) {
+    const key = JSON.stringify(frame);
+    if (key === this.axesKey) return;
+    Object.assign(this, { axesKey: key, frame });
+    const { size: [width, height], margins: [left, top, right, bottom], x, y } = frame;
+    set(this.node, { viewBox: `0 0 ${left + width + right} ${top + height + bottom}` });
+    set(this.area, { x: left, y: top, width, height });
+    this.axes.replaceChildren();
+    const write = (text, x, y, anchor, more) =>
+      svg(this.axes, "text", { text, x, y, "text-anchor": anchor, ...more });
+    const grid = [
+      ...x.ticks.map(([at]) => `M${left + at},${top}v${height}`),
+      ...y.ticks.map(([at]) => `M${left},${top + at}h${width}`),
+    ];
+    svg(this.axes, "path", { class: "grid", d: grid.join("") });
+    svg(this.axes, "rect", { class: "s-rule", x: left, y: top, width, height });
+    const tick = { class: "tick" };
+    for (const [at, text] of x.ticks) write(text, left + at, top + height + 15, "middle", tick);
+    for (const [at, text] of y.ticks) write(text, left - 6, top + at + 4, "end", tick);
+    write(x.label, left + width / 2, top + height + 33, "middle");
+    write(y.label, -top - height / 2, 14, "middle", { transform: "rotate(-90)" });
+    write(frame.title, left, 16, "start", { class: "title" });
+  }
+
+  // Marks the example, and keeps one Tab stop among the examples.
+  select(i) {
+    const nodes = this.points.children;
+    const node = nodes[i];
+    set(this.halo, node ? { cx: node.px, cy: node.py, r: 13 } : { r: 0 });
+    const stop = this.drag ? (node ?? nodes[0]) : null;
+    if (this.stop && this.stop !== stop) set(this.stop, { tabindex: -1 });
+    if (stop) set(stop, { tabindex: 0 });
+    this.stop = stop;
+    for (const curve of this.marks.querySelectorAll("[data-of]")) {
+      set(curve, { "data-lit": curve.known["data-of"] === i });
+    }
+  }
+
+  pixelsOf({ clientX, clientY }) {
+    const at = new DOMPoint(clientX, clientY).matrixTransform(this.node.getScreenCTM().inverse());
+    return [at.x - this.frame.margins[0], at.y - this.frame.margins[1]];
+  }
+
+  holds([x, y]) {
+    return x >= 0 && y >= 0 && x <= this.frame.size[0] && y <= this.frame.size[1];
+  }
+
+  // The nearest round value that is in view.
+  valueAt([px, py]) {
+    const { x, y, size } = this.frame;
+    return [[x, px / size[0]], [y, 1 - py / size[1]]].map(([{ low, high, step }, fraction]) => {
+      const steps = Math.round((low + fraction * (high - low)) / step);
+      const inView = clamp(steps, Math.ceil(low / step + 1), Math.floor(high / step - 1));
+      return Number((inView * step).toPrecision(14));
+    });
+  }
+
+  pixelsAt([u, v]) {
+    const { x, y, size } = this.frame;
+    return [((u - x.low) / (x.high - x.low)) * size[0], ((y.high - v) / (y.high - y.low)) * size[1]];
+  }
+
+  // What a pointer here would take hold of.
+  nearest([x, y], reach) {
+    let best = null;
+    for (const node of [...this.points.children, ...this.handles.children]) {
+      const distance = Math.hypot(node.px - x, node.py - y);
+      if (distance <= reach) [best, reach] = [node.target, distance];
+    }
+    return best;
+  }
+}

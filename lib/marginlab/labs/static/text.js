@@ -1,0 +1,62 @@
+// The key, the readouts and the table.
+
+function drawKey(parent, entries) {
+  const create = (entry) => {
+    const node = html(parent, "span");
+    const swatch = svg(node, "svg", { viewBox: "0 0 20 20", "aria-hidden": "true" });
+    let d = entry.closed ? "M1,4h18v12h-18z" : "M1,10h18";
+    if (entry.marker) d = `M10,10${outline({ ...entry, size: Math.min(entry.size, 7) })}`;
+    svg(swatch, "path", { d, class: `s-${entry.style}` });
+    html(node, "span", { text: entry.text });
+    return node;
+  };
+  sync(parent, entries, (entry) => `${entry.style} ${entry.text}`, create, () => {});
+}
+
+function drawReadouts(parent, readouts) {
+  const create = () => {
+    const node = html(parent, "div");
+    node.parts = ["span", "span", "i"].map((tag) => html(node, tag));
+    return node;
+  };
+  sync(parent, readouts, byIndex, create, (node, { label, value, colour, share, role }) => {
+    set(node, { class: value ? "readout" : "heading", style: `--colour:var(--${colour})` });
+    set(node.parts[0], { text: label });
+    set(node.parts[1], { text: value, "data-role": role });
+    set(node.parts[2], { hidden: share === null, style: `--share:${(100 * share).toFixed(1)}%` });
+  });
+}
+
+class ExampleTable {
+  constructor(parent, lab) {
+    const about = { role: "region", "aria-label": "The examples' numbers", tabindex: 0 };
+    this.node = html(parent, "div", { class: "table", ...about });
+    const table = html(this.node, "table");
+    this.header = html(html(table, "thead"), "tr");
+    this.body = html(table, "tbody");
+    this.body.onclick = (event) => lab.select(event.target.closest("tr").sectionRowIndex);
+  }
+
+  draw(table) {
+    this.node.hidden = !table;
+    if (!table) return;
+    const faults = new Set(table.faults.map(String));
+    const fill = (row, cells, tag, i) =>
+      sync(row, cells, byIndex, () => html(row, tag), (cell, text, j) =>
+        set(cell, { text, class: faults.has(`${i},${j}`) ? "fault" : null }),
+      );
+    fill(this.header, table.header, "th");
+    sync(this.body, table.rows, byIndex, () => html(this.body, "tr"), (row, cells, i) =>
+      fill(row, cells, "td", i),
+    );
+  }
+
+  select(i) {
+    const row = this.body.children[i];
+    if (row === this.row) return;
+    if (this.row) set(this.row, { "data-lit": false });
+    this.row = row && set(row, { "data-lit": true });
+    const below = row && row.offsetTop + row.offsetHeight - this.node.clientHeight;
+    if (row) this.node.scrollTop = clamp(this.node.scrollTop, below, row.offsetTop - row.offsetHeight);
+  }
+}

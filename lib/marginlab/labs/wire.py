@@ -1,0 +1,98 @@
+"""A scene as JSON in pixels, and the style table as CSS: all that the browser needs to draw."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from ..scenes import Arrow, Dots, Examples, Handle, Mark, Panel, Path, Scene, View
+from ..scenes.placing import place_labels
+from ..scenes.style import FONT_SIZE, PALETTE, STYLES
+
+_DARK = ['[data-jp-theme-light="false"]', 'html[theme="dark"]', ".vscode-dark"]  # Lab, Colab, Code
+
+
+def style_sheet() -> str:
+    light, dark = (
+        "".join(f"--{name}:{pair[k]};" for name, pair in PALETTE.items()) for k in (0, 1)
+    )
+    rules = [
+        f".marginlab{{{light}font-size:{FONT_SIZE}px;color-scheme:light}}",
+        ",".join(f"{theme} .marginlab" for theme in _DARK) + f"{{{dark}color-scheme:dark}}",
+    ]
+    for name, style in STYLES.items():
+        fill, stroke = (f"var(--{c})" if c else "none" for c in (style.fill, style.stroke))
+        rules.append(
+            f".marginlab .s-{name}{{fill:{fill};fill-opacity:{style.opacity};stroke:{stroke};"
+            f"stroke-width:calc({style.width}px * var(--scale, 1));"
+            f"stroke-dasharray:{','.join(map(str, style.dash)) or 'none'}}}"
+        )
+    return "\n".join(rules)
+
+
+def scene_json(scene: Scene) -> dict[str, Any]:
+    return {
+        "alt": scene.alt,
+        "panels": [_panel(panel) for panel in scene.panels],
+        "side": [_panel(panel) for panel in scene.side],
+        "below": [_panel(panel) for panel in scene.below],
+        "key": [{"text": text, **_look(style)} for style, text in scene.key],
+        "message": scene.message,
+        "readouts": [vars(r) | {"colour": STYLES[r.style].colour} for r in scene.readouts],
+        "table": scene.table and asdict(scene.table),
+        "tips": [[name, values.tolist()] for name, values in scene.tips.items()],
+    }
+
+
+def _look(name: str, scale: float = 1.0) -> dict[str, Any]:
+    style = STYLES[name]
+    marker = {"marker": style.marker, "size": style.size * scale, "scale": min(scale, 1)}
+    return {"style": name, "closed": bool(style.fill)} | (marker if style.marker else {})
+
+
+def _pixels(view: View, points: Any) -> list[float | None]:
+    """x, y, x, y and so on; None where a path breaks."""
+    flat = np.clip(view.pixels(points), -1e6, 1e6).round(1).ravel()
+    return [None if v != v else v for v in flat.tolist()]
+
+
+def _panel(panel: Panel) -> dict[str, Any]:
+    view, axes = panel.view, {}
+    for k, (name, axis) in enumerate([("x", view.x), ("y", view.y)]):
+        spots = view.pixels([(value, value) for value, _ in view.ticks[k]])[:, k].round(1).tolist()
+        ticks = [[spot, text] for spot, (_, text) in zip(spots, view.ticks[k])]
+        limits = {"low": float(axis.low), "high": float(axis.high), "step": axis.step}
+        axes[name] = {"label": axis.label, "ticks": ticks, **limits}
+    return {
+        "frame": {"title": panel.title, "size": view.size, "margins": panel.margins, **axes},
+        "marks": [drawn for mark in panel.marks if (drawn := _mark(view, mark))],
+        "labels": [
+            [spot.label.text, round(spot.x, 1), round(spot.y, 1), spot.direction, colour]
+            for spot in place_labels(panel)
+            for colour in [STYLES[spot.label.style].colour]
+        ],
+    }
+
+
+def _mark(view: View, mark: Mark) -> dict[str, Any] | None:
+    match mark:
+        case Path():
+            at = _pixels(view, mark.points)
+            return {"kind": "path", "at": at, "example": mark.example, **_look(mark.style)}
+        case Arrow():
+            at, colour = _pixels(view, [mark.start, mark.end]), STYLES[mark.style].colour
+            return {"kind": "arrow", "at": at, "style": mark.style, "colour": colour}
+        case Dots():
+            return {
+                "kind": "dots",
+                "at": _pixels(view, mark.points),
+                **_look(mark.style, mark.scale),
+            }
+        case Handle():
+            about = {"name": mark.name, "hint": mark.hint}
+            return {"kind": "handle", "at": _pixels(view, mark.at), **about, **_look("handle")}
+        case Examples():
+            looks = [_look(name, mark.scale) for name in ("negative", "positive")]
+            at = _pixels(view, mark.points)
+            return {"kind": "examples", "at": at, "drag": mark.drag, "looks": looks}
+    return None

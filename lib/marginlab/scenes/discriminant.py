@@ -1,0 +1,77 @@
+"""A linear discriminant and the distance of one point from it, after Fig. 5.11."""
+
+import numpy as np
+
+from .geometry import along, feet, line, tangent
+from .model import Arrow, Dots, Handle, Label, Mark, Path, Readout, Scene
+from .plane import Line, Plane
+from .text import number, vector
+
+ALT = "A linear discriminant, its unit normal, and a probe point's signed distance from it"
+
+
+def discriminant_scene(plane: Plane, w: np.ndarray, w0: float, probe: np.ndarray) -> Scene:
+    view, norm, score = plane.view, float(np.hypot(*w)), float(probe @ w + w0)
+    boundary = Line(view, w, -w0)
+    n = boundary.direction / np.hypot(*boundary.direction)
+    marks = [
+        *boundary.sides(),
+        *boundary.level(0, "boundary", "d(x) = 0"),
+        *boundary.level(1, "canonical", "+1"),
+        *boundary.level(-1, "canonical", "−1"),
+    ]
+    readouts = [
+        Readout("The discriminant"),
+        Readout("w", vector(w, 4)),
+        Readout("w₀", number(w0)),
+        Readout("‖w‖", number(norm)),
+    ]
+    probed = [Readout("The probe"), Readout("x", vector(probe, 4))]
+    probed.append(Readout("score d(x) = w′x + w₀", number(round(score, 12)), role="score"))
+    grip, message = view.centre, boundary.remark
+    if norm:
+        l0, along_n = -w0 / norm, float(probe @ n)
+        marks += _distances(plane, n, l0, probe)
+        readouts += [Readout("n = w/‖w‖", vector(n)), Readout("l₀ = −w₀/‖w‖", number(l0))]
+        distance = number(round(score / norm, 12))
+        probed += [
+            Readout("l = w′x/‖w‖", number(round(along_n, 12))),
+            Readout("distance l − l₀ = d(x)/‖w‖", distance, "purple", role="distance"),
+        ]
+        message = message or f"The probe's score is ‖w‖ = {number(norm)} times its signed distance."
+        if len(boundary.ends):
+            # Keep this handle on the other side of the normal from the probe.
+            step = 70 * tangent(view, w)
+            grip = feet(view, l0 * n - np.copysign(1, step @ probe) * step, w, -w0)[0]
+    scores = plane.X @ w + w0
+    wrong = plane.signs * scores <= 0
+    if len(plane.X):
+        probed += [Readout("The patterns"), Readout("wrong", f"{wrong.sum()} of {len(wrong)}")]
+    reach = max(1.0, 36 / float(np.hypot(*(n / view.pixel))))
+    marks += [
+        plane.rings(wrong, "wrong"),
+        Handle("shift", view.inside(grip), "Move the line"),
+        Handle("normal", view.inside(n * (reach + 8 * view.pixel.min())), "Turn the normal"),
+        Handle("probe", view.inside(probe), "Move the probe"),
+        Label(probe, "x", gap=12),
+    ]
+    key = [("purple", "signed distance"), ("wrong", "wrong"), ("handle", "drag")]
+    tips = {"d(x)": scores} | ({"distance": scores / norm} if norm else {})
+    return plane.scene(ALT, marks, message, key, readouts=readouts + probed, tips=tips)
+
+
+def _distances(plane: Plane, n: np.ndarray, l0: float, probe: np.ndarray) -> list[Mark]:
+    along_n = float(probe @ n)
+    foot = probe - (along_n - l0) * n
+    return [
+        Path(line(plane.view, np.array([-n[1], n[0]]), 0), "muted-thin"),
+        Path([probe, along_n * n], "guide"),
+        Path([foot, probe], "purple"),
+        Arrow((0, 0), n, "green"),
+        Dots([(0, 0), l0 * n, along_n * n], "ink-dot", 0.8),
+        Label(l0 * n, "l₀"),
+        Label(along_n * n, "l"),
+        Label(0.5 * n, "n", "green"),
+        Label((0, 0), "origin", "muted"),
+        Label(along(np.array([foot, probe]), [0.5]), "l − l₀", "purple"),
+    ]

@@ -1,0 +1,93 @@
+"""The reader's own line and its empty band, against the widest that there is."""
+
+import numpy as np
+
+from ..svm.fit import SVMFit
+from .geometry import feet, segments
+from .model import Dots, Label, Mark, Path, Readout, Scene
+from .plane import Line, Plane
+from .svm import hulls, obstacle, primal_readout
+from .text import cleaned, count, number, vector
+
+ALT = "A line placed by hand, with the widest band around it that holds no example"
+
+
+def signed_scores(plane: Plane, line: Line) -> np.ndarray:
+    return plane.signs * (plane.X @ line.w - line.b)
+
+
+def width(plane: Plane, line: Line) -> float:
+    """Twice the distance to the nearest example, or 0 if the line does not separate."""
+    if plane.lacking or not line.w.any():
+        return 0.0
+    return max(2 * float(signed_scores(plane, line).min() / np.hypot(*line.w)), 0.0)
+
+
+def margin_scene(
+    plane: Plane, line: Line, best: SVMFit | Exception | None, reveal: bool, with_hulls: bool
+) -> Scene:
+    signed, norm, own = signed_scores(plane, line), float(np.hypot(*line.w)), width(plane, line)
+    marks, wrong = line.sides(), signed <= 0
+    readouts = [Readout("Your line"), Readout("w", vector(line.w, 4)), Readout("b", number(line.b))]
+    message = f"Your line gets {count(wrong.sum(), 'example')} wrong, so it has no margin."
+    if own:
+        least = float(signed.min())
+        nearest = signed <= least * (1 + 1e-6)
+        marks += [
+            line.band(least),
+            *line.level(least, "canonical"),
+            *line.level(-least, "canonical"),
+            Path(segments(plane.X[nearest], feet(plane.view, plane.X[nearest], line.w, line.b))),
+            plane.rings(nearest, "free"),
+        ]
+    if len(signed):
+        readouts.append(Readout("least yᵢ(w′xᵢ − b)", number(cleaned(signed.min()))))
+    readouts += [
+        Readout("‖w‖", number(norm)),
+        Readout("margin, 2 × least/‖w‖", number(own, 5) if own else "none", role="margin"),
+    ]
+    if isinstance(best, SVMFit):
+        share = min(own / best.margin, 1.0)
+        percent = f"{np.floor(1000 * share + 1e-6) / 10:g}%"
+        readouts.append(Readout("share of the widest", percent, "green", share, "share"))
+        if own:
+            message = f"Your margin is {percent} of the widest. The ringed example limits it."
+        if share > 1 - 1e-9:
+            message = "This is the widest margin. No line does better."
+        if with_hulls:
+            marks += _nearest_points(plane, best)
+        if reveal:
+            optimum = Line(plane.view, best.w, best.b)
+            marks += optimum.level(0, "green", "optimum")
+            marks += [*optimum.level(1, "green-dashed"), *optimum.level(-1, "green-dashed")]
+            readouts += [
+                Readout("The optimum"),
+                Readout("w", vector(best.w, 4)),
+                Readout("b", number(cleaned(best.b))),
+                primal_readout(best, "½‖w‖²"),
+                Readout("margin 2/‖w‖", number(best.margin, 5), "green"),
+            ]
+    else:
+        proof, message = obstacle(plane, best)
+        marks += proof
+    marks += [plane.rings(wrong, "wrong"), *line.level(0, "boundary", "your line")]
+    return plane.scene(
+        ALT,
+        [*marks, *line.arrow(), *line.handles()],
+        f"{message} {line.remark}".strip(),
+        [("free", "nearest"), ("wrong", "wrong"), ("handle", "drag")],
+        readouts=readouts,
+        tips={"yᵢ(w′xᵢ − b)": signed} | ({"distance": np.abs(signed) / norm} if norm else {}),
+    )
+
+
+def _nearest_points(plane: Plane, best: SVMFit) -> list[Mark]:
+    """Each class's mean, weighted by α, is its hull's nearest point to the other hull."""
+    sides = [best.y > 0, best.y < 0]
+    pair = np.array([np.average(best.X[side], 0, best.alpha[side]) for side in sides])
+    return [
+        *hulls(plane),
+        Path(pair, "purple"),
+        Dots(pair, "purple-dot"),
+        Label(pair.mean(axis=0), f"hulls {number(best.margin)} apart", "purple"),
+    ]

@@ -1,0 +1,180 @@
+"""The examples in their view, and the marks that every lab lays over them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .axes import View
+from .geometry import along, feet, half_plane, line, normal, tangent
+from .model import Arrow, Dots, Examples, Handle, Label, Mark, Panel, Path, Scene
+from .text import shorten
+
+NUMBERED = 14  # with more examples than this, their numbers would crowd the picture
+SIDE_WIDTH = 262
+ARM = 62  # pixels from a line to the tip of its normal
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Labelled points, possibly none or all of one class, and the view that shows them."""
+
+    X: np.ndarray
+    signs: np.ndarray
+    classes: np.ndarray
+    view: View
+    title: str = "Examples"
+
+    @property
+    def y(self) -> np.ndarray:
+        return self.classes[(self.signs > 0).astype(int)]
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """Where each example is drawn: with one feature, on the horizontal axis."""
+        return self.X if self.X.shape[1] == 2 else np.column_stack([self.X, np.zeros(len(self.X))])
+
+    @property
+    def scale(self) -> float:
+        """Markers shrink as they multiply."""
+        return round(float(np.clip((40 / max(len(self.X), 1)) ** 0.25, 0.45, 1)), 2)
+
+    @property
+    def class_names(self) -> list[str]:
+        """The −1 class, then the +1 class."""
+        pairs = zip(self.classes.tolist(), [-1, 1], ["−1", "+1"])
+        return [
+            f"class {text}" if label == sign else f"{shorten(label, 16)} ({text})"
+            for label, sign, text in pairs
+        ]
+
+    @property
+    def lacking(self) -> str:
+        """Why there is nothing to learn, if that is so."""
+        if not len(self.X):
+            return "There are no examples. Add at least one of each class."
+        if abs(self.signs.sum()) == len(self.signs):
+            return "There is only one class, so nothing to separate. Add or relabel an example."
+        return ""
+
+    def rings(self, chosen: Any, style: str) -> Dots:
+        return Dots(self.points[chosen], style, self.scale)
+
+    def scene(
+        self,
+        alt: str,
+        marks: Iterable[Mark] = (),
+        message: str = "",
+        key: Sequence[tuple[str, str]] = (),
+        **rest: Any,
+    ) -> Scene:
+        """A scene whose first panel has the examples over `marks`."""
+        drawn = [*marks, Examples(self.points, self.signs, "point", self.scale)]
+        if len(self.X) <= NUMBERED:
+            drawn += [Label(at, str(i), "muted", gap=13) for i, at in enumerate(self.points)]
+        negative, positive = self.class_names
+        notes = [message or self.lacking, self._coincidence]
+        if self.X.shape[1] == 2 and not self.view.equal:
+            notes.append("The axes have different scales, so angles and distances are distorted.")
+        return Scene(
+            [Panel(self.view, drawn, self.title)],
+            alt,
+            key=[("positive", positive), ("negative", negative), *key],
+            message=" ".join(filter(None, notes)),
+            **rest,
+        )
+
+    @cached_property
+    def _coincidence(self) -> str:
+        order = np.lexsort(self.points.T)
+        same = (np.diff(self.points[order], axis=0) == 0).all(axis=1)
+        clash = same & (np.diff(self.signs[order]) != 0)
+        if not (clash.any() or (same.any() and len(order) <= NUMBERED)):
+            return ""
+        first = (clash if clash.any() else same).argmax()
+        ending = " and differ in class, so nothing gets both right" if clash.any() else ""
+        return f"Examples {order[first]} and {order[first + 1]} coincide{ending}."
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """w′x − b = 0 in a view. It turns about its point nearest to `pivot`."""
+
+    view: View
+    w: np.ndarray
+    b: float
+    pivot: np.ndarray | None = None
+
+    @cached_property
+    def ends(self) -> np.ndarray:
+        return line(self.view, self.w, self.b)
+
+    @property
+    def direction(self) -> np.ndarray:
+        """w, or for w = 0 something to take hold of."""
+        return self.w if self.w.any() else 1 / (self.view.pixel * self.view.size)
+
+    @cached_property
+    def anchor(self) -> np.ndarray:
+        if not len(self.ends):
+            return self.view.centre
+        if self.pivot is not None:
+            foot = feet(self.view, self.pivot, self.w, self.b)
+            if self.view.contains(foot)[0]:
+                return foot[0]
+        return self.ends.mean(axis=0)
+
+    @property
+    def remark(self) -> str:
+        """What is odd about the line, if anything."""
+        if not self.w.any():
+            return "With w = 0 every point has the same score, so there is no boundary."
+        if not len(self.ends):
+            return "The boundary lies outside the view."
+        if abs(self.w[1] * self.view.y.span) < 1e-9 * abs(self.w[0] * self.view.x.span):
+            return "The boundary is vertical: w₂ = 0, so the second feature plays no part."
+        return ""
+
+    def sides(self) -> list[Mark]:
+        if not self.w.any() and not self.b:
+            return []
+        return [
+            Path(half_plane(self.view.corners, self.w, self.b), "positive-side"),
+            Path(half_plane(self.view.corners, -self.w, -self.b), "negative-side"),
+        ]
+
+    def band(self, height: float = 1.0) -> Path:
+        """Where the score is between −height and height."""
+        above = half_plane(self.view.corners, self.w, self.b - height)
+        return Path(half_plane(above, -self.w, -self.b - height), "band")
+
+    def level(self, height: float, style: str, text: str = "") -> list[Mark]:
+        """The line on which the score is `height`, labelled near one of its ends."""
+        ends = line(self.view, self.w, self.b + height)
+        if not text or not len(ends):
+            return [Path(ends, style)]
+        spots = along(ends, [0.07, 0.93, 0.14, 0.86, 0.21, 0.79, 0.28, 0.72])
+        return [Path(ends, style), Label(spots, text, style, "centre")]
+
+    def arrow(self, text: str = "w") -> list[Mark]:
+        if not len(self.ends):
+            return []
+        text = text if self.view.equal else "+ side"
+        return [Arrow(self.anchor, self._arm(ARM - 9)), Label(self._arm(ARM), text, gap=12)]
+
+    def handles(self, width: bool = False) -> list[Mark]:
+        """Handles to move the line, to turn it and, if asked, to move the level +1."""
+        spots = [
+            ("shift", self.anchor, "Move the line"),
+            ("turn", self._arm(ARM), "Turn the line"),
+        ]
+        if width and len(self.ends):
+            beside = self.anchor + 50 * tangent(self.view, self.w)
+            edge = feet(self.view, beside, self.w, self.b + 1)[0]
+            spots.append(("width", edge, "Set the margin's width"))
+        return [Handle(name, self.view.inside(at), hint) for name, at, hint in spots]
+
+    def _arm(self, pixels: float) -> np.ndarray:
+        return self.anchor + pixels * normal(self.view, self.direction)
