@@ -10,6 +10,7 @@ import pytest
 
 import marginlab as ml
 from marginlab.tables.files import MAX_BYTES, MAX_CELLS
+from marginlab.tables.wording import AmbiguousError
 
 CLEAN = "âge,solde,y\n30,1200.5,été\n41,-80.25,no\n52,3000,été\n"
 LINES = CLEAN.splitlines()
@@ -85,6 +86,11 @@ def test_every_row_of_the_file_is_accounted_for():
     }
 
 
+def test_a_cell_may_run_over_several_lines():
+    data = read('x,note,y\n1,"two\n\nlines",a\n\n2,5" wide,b\n', features="x")
+    assert (data.X.tolist(), data.rows.tolist()) == ([[1], [2]], [2, 4])
+
+
 def test_a_path_is_read_and_named(tmp_path):
     (tmp_path / "données.CSV").write_bytes(CLEAN.encode())
     data = ml.read_table(str(tmp_path / "données.CSV"), target="y")
@@ -112,8 +118,9 @@ def test_a_table_of_text_alone():
     assert read(body).y.tolist() == read("colour,y\n" + body).y.tolist() == ["a", "b", "b"]
 
 
-def test_years_as_names_need_the_targets_name_or_a_word():
-    text = "2023,2024,y\n" + "1,2,a\n3,4,b\n" * 6
+@pytest.mark.parametrize("body", ["1,2,a\n3,4,b\n", "1,2,0\n3,4,1\n"])
+def test_years_as_names_need_the_targets_name_or_a_word(body):
+    text = "2023,2024,y\n" + body * 2
     assert read(text, "y").features == read(text, header=True).features == ["2023", "2024"]
     with pytest.raises(ValueError, match="header=True or header=False"):
         read(text)
@@ -143,8 +150,8 @@ def test_a_workbooks_own_types_are_trusted():
 REFUSED = {
     "is empty": b"",
     "no rows below it": "x,y\n",
-    "Row 3 has 4 cells, but row 1 has 3": "u,v,y\n1,2,a\n1,2,5,b\n3,4,a\n",
-    "Row 3 has 2 cells, but row 1 has 3": "u,v,y\n1,2,a\n2,b\n3,4,a\n",
+    "Row 1 has 3 cells, but row 3 has 4": "u,v,y\n1,2,a\n1,2,5,b\n3,4,a\n",
+    "Row 1 has 3 cells, but row 3 has 2": "u,v,y\n1,2,a\n2,b\n3,4,a\n",
     "Row 2 .* quotation mark": 'u,v,y\n1,"2,a\n3,4,b\n',
     "load_svmlight_file": "+1 1:0.5 3:1\n-1 2:0.25\n",
     "old .xls": b"\xd0\xcf\x11\xe0" + bytes(99),
@@ -189,7 +196,8 @@ def test_a_damaged_file_gives_examples_or_a_message(seed):
         try:
             table = read(bytes(data))
         except ValueError as error:
-            assert type(error) is ValueError and str(error).rstrip("'\")").endswith(".")
+            assert type(error) in (ValueError, AmbiguousError)
+            assert str(error).rstrip("'\")").endswith(".")
         else:
             assert table.X.shape == (len(table.y), len(table.features))
             assert np.isfinite(table.X).all()

@@ -24,6 +24,7 @@ _NAMES = {
         "PathLab",
         "SMOLab",
     ],
+    "labs.own_data": ["OwnDataLab"],
     "exercises": ["check", "practice", "write_sheet"],
 }
 _SUBMODULES = ["datasets", "plot"]

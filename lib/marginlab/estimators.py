@@ -26,15 +26,15 @@ class _TwoClasses(ClassifierMixin, BaseEstimator):
         return self.classes_[positive.astype(int)]
 
     def _examples(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-        X, y = validate_data(self, X, y, dtype=float)
-        check_classification_targets(y)
-        if (count := len(np.unique(y))) > 2:
+        rows, labels = validate_data(self, X, y, dtype=float)
+        check_classification_targets(labels)
+        if (count := len(np.unique(labels))) > 2:
             # scikit-learn's checks look for the first sentence, word for word.
             raise ValueError(
                 f"Only binary classification is supported. There are {count} classes: "
                 "keep two, or wrap the estimator in sklearn.multiclass.OneVsRestClassifier."
             )
-        return X, y
+        return rows, labels
 
     def _rows(self, X: ArrayLike) -> Array:
         check_is_fitted(self, "classes_")

@@ -173,7 +173,8 @@ class OwnDataLab(widgets.VBox):
 
     def _ipython_display_(self) -> None:
         if self.lab is not None:
-            self.lab.display_still()
+            still = self.lab.picture("A still picture. Run this cell to choose a file of your own.")
+            display(replace(still, software="marginlab still"))  # the live lab hides it
         # Colab can draw a lab only in an output that carries anywidget's metadata.
         metadata = anywidget.AnyWidget()._repr_mimebundle_()[1]  # type: ignore[index]
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}

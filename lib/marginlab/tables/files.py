@@ -14,7 +14,7 @@ import clevercsv
 from bs4 import UnicodeDammit
 
 from marginlab.tables.grid import Grid, as_line
-from marginlab.tables.wording import key, listed
+from marginlab.tables.wording import AmbiguousError, key, listed
 
 Source = str | PathLike[str] | IO[bytes]
 
@@ -113,13 +113,15 @@ def _workbook(name: str, data: bytes, sheet: str | None) -> Grid:
             if (key(page.title) == key(str(sheet)) if sheet is not None else True)
         }
     except DAMAGE:
-        raise ValueError(f"{name} is damaged, or is no .xlsx workbook. Save it again.") from None
+        raise ValueError(f"{name} is damaged, or is no .xlsx workbook. Save it as .xlsx.") from None
     if not pages:
         raise ValueError(f"{name} has no sheet {sheet!r}. Its sheets are {listed(titles)}.")
     tables = [t for t, rows in pages.items() if sum(len(r) - r.count("") > 1 for r in rows) > 1]
     if len(tables) > 1:
-        raise ValueError(
-            f"{name} has tables on the sheets {listed(tables)}. Choose one: sheet={tables[0]!r}."
+        raise AmbiguousError(
+            f"{name} has tables on the sheets {listed(tables)}. Choose one: sheet={tables[0]!r}.",
+            "sheet",
+            tables,
         )
     title = (tables or list(pages))[0]
     others = [other for other in titles if other != title]

@@ -12,7 +12,7 @@ import numpy as np
 from marginlab.tables.files import MAX_CELLS, MAX_COLUMNS, too_large
 from marginlab.tables.grid import Body, Grid
 from marginlab.tables.values import DATE, NO_NUMBER, Column, quantity
-from marginlab.tables.wording import key, listed, tidy
+from marginlab.tables.wording import AmbiguousError, key, listed, tidy
 
 TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?")
 
@@ -41,7 +41,7 @@ class Layout:
 
 def find_layout(grid: Grid, header: bool | int | None = None, known: str | None = None) -> Layout:
     """The columns of `grid`. `known` is a name that the header is expected to hold."""
-    padding = grid.separator + ' \t\xa0"'
+    padding = grid.separator + ' \t\xa0\u3000\x1a"'
     numbers = [n for n, line in enumerate(grid.lines, 1) if line.lstrip(padding)]
     lines = [grid.lines[n - 1] for n in numbers]
     if not lines:
@@ -50,7 +50,7 @@ def find_layout(grid: Grid, header: bool | int | None = None, known: str | None 
     if max(lengths) > MAX_COLUMNS or max(lengths) * len(lines) > MAX_CELLS:
         raise too_large(grid.name)
     if header is None:
-        top, named = _find_header(grid, lines, known)
+        top, named = _find_header(grid, lines, known or "class")  # as a lab saves it
     elif header is False:
         top, named = 0, False
     elif header in numbers or header is True:
@@ -89,7 +89,7 @@ def find_layout(grid: Grid, header: bool | int | None = None, known: str | None 
     return Layout(columns, grid.name, notes, dropped)
 
 
-def _find_header(grid: Grid, lines: list[str], known: str | None) -> tuple[int, bool]:
+def _find_header(grid: Grid, lines: list[str], known: str) -> tuple[int, bool]:
     """The table's first row, and whether it holds names: words above columns of numbers."""
     head = list(grid.split(lines[:30]))
     kinds = [[_kind(cell) for cell in row[:50]] for row in head]
@@ -101,7 +101,7 @@ def _find_header(grid: Grid, lines: list[str], known: str | None) -> tuple[int, 
     first = next((k for k in full if counts[k]["number"] >= max(1, counts[k]["word"])), full[0])
 
     above = [k for k in range(first) if counts[k]["word"] and filled[k] > 1]
-    holders = [k for k, row in enumerate(head) if known and key(known) in map(key, row)]
+    holders = [k for k, row in enumerate(head) if key(known) in map(key, row)]
     if holders and (holders[0] <= first and len(holders) == 1):
         return holders[0], True
     if above:
@@ -116,10 +116,13 @@ def _find_header(grid: Grid, lines: list[str], known: str | None) -> tuple[int, 
     if not numeric:
         return first, not recurs
     counting = [cell.strip() for cell in head[first]] == list(map(str, range(len(head[first]))))
-    if counting or (not recurs and any(5 * len(cells) < len(rows) for cells in below)):
-        raise ValueError(
+    stranger = not recurs and any(1 < len(cells) < len(rows) for cells in below)
+    if counting or stranger or counts[first]["word"]:
+        raise AmbiguousError(
             f"The row {listed(head[first])} could be the columns' names or an example. "
-            "Pass header=True or header=False."
+            "Pass header=True or header=False.",
+            "header",
+            [True, False],
         )
     return first, False
 
@@ -161,6 +164,6 @@ def _check_lengths(grid: Grid, lines: list[str], numbers: list[int]) -> None:
     for number, row in zip(numbers, grid.split(lines)):
         if len(row) < needed or any(map(str.strip, row[len(top) :])):
             raise ValueError(
-                f"Row {number} has {len(row)} cells, but row {numbers[0]} has {len(top)}. Give all "
+                f"Row {numbers[0]} has {len(top)} cells, but row {number} has {len(row)}. Give all "
                 f"rows the same number, with quotes round a value that holds {grid.separator!r}."
             )

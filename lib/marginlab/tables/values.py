@@ -14,7 +14,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from marginlab.examples import Array
 from marginlab.tables.grid import Body
-from marginlab.tables.wording import key, quoted, tidy
+from marginlab.tables.wording import AmbiguousError, key, quoted, tidy
 
 MISSING = {"", "?", "na", "n/a", "n.a", "#n/a", "nan", "null", "<na>"}
 # These can be labels, as in + and −, so they mean "missing" only among numbers.
@@ -187,10 +187,14 @@ def decimal_mark(column: Column, others: Iterable[Column]) -> str:
         marks = marks.intersection(*(c.marks for c in others if c.kind == "number" and c.has_marks))
     if len(marks) == 1:
         return min(marks)
-    cell = next(cell for cell in column.cells if "." in cell or "," in cell)
-    raise ValueError(
+    cell = next((cell for cell in column.cells if "." in cell or "," in cell), None)
+    if cell is None:  # fractions written as 1e-5
+        return column.body.decimal
+    raise AmbiguousError(
         f"{column.where(cell)}, in which the mark could set off decimals or thousands. "
-        'Say which is the decimal mark: decimal="." or decimal=",".'
+        'Say which is the decimal mark: decimal="." or decimal=",".',
+        "decimal",
+        DIGITS,
     )
 
 

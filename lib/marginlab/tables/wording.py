@@ -1,17 +1,23 @@
 """How names are compared, and how rows and values are listed in a message."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
 
+class AmbiguousError(ValueError):
+    """The file can be read in several ways, and `option` must be given one of `choices`."""
+
+    def __init__(self, message: str, option: str = "", choices: Iterable[Any] = ()) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, list(choices)
+
+
 @lru_cache(4096)
 def tidy(text: str) -> str:
-    """Text with single plain spaces and composed accents, less a spreadsheet's escaping quote."""
-    text = " ".join(unicodedata.normalize("NFC", text).split())
-    return re.sub(r"^'(?=[=+\-@])", "", text)
+    """Text with single plain spaces and composed accents."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 @lru_cache(4096)

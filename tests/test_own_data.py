@@ -1,0 +1,123 @@
+import io
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
+
+import marginlab as ml
+from marginlab.labs.own_data import MAX_DRAWN
+
+
+def loans(m=40):
+    rng = np.random.RandomState(0)
+    age, income = rng.randint(20, 70, m), rng.randint(20_000, 90_000, m)
+    repaid = np.where(age / 50 + income / 70_000 + rng.normal(0, 0.2, m) > 1.7, "yes", "no")
+    region = rng.choice(["east", "north", "west"], m)
+    columns = {"id": range(m), "age": age, "income": income, "repaid": repaid, "region": region}
+    return pd.DataFrame(columns)
+
+
+def upload(control, content, name="loans.csv"):
+    """Set what the browser sets, which differs between ipywidgets 7 and 8."""
+    about = {"name": name, "type": "", "size": len(content)}
+    button = control.upload
+    if ipywidgets.__version__.startswith("7."):
+        button.set_state({"metadata": [about], "data": [content], "_counter": button._counter + 1})
+    else:
+        button.set_state({"value": [{**about, "content": memoryview(content), "last_modified": 0}]})
+
+
+def opened(frame, **options):
+    return ml.OwnDataLab(io.BytesIO(frame.to_csv(index=False).encode()), **options)
+
+
+def test_an_upload_opens_a_lab_on_standardised_measurements():
+    frame, control = loans(), ml.OwnDataLab()
+    assert control.lab is None
+    upload(control, frame.to_csv(index=False, sep=";").encode("utf-16"))
+    Z = scale(frame[["age", "income"]])
+    assert control.lab in control.children
+    np.testing.assert_allclose(control.lab.X, Z)
+    assert control.lab.y.tolist() == frame.repaid.tolist()
+    svc = SVC(kernel="linear", tol=1e-9).fit(Z, frame.repaid)
+    np.testing.assert_allclose(control.lab.fit.w, svc.coef_[0], atol=1e-5)
+    assert "loans.csv: 40 examples" in control.message.value
+
+
+def test_the_menus_choose_target_classes_and_features_and_keep_lam():
+    frame = loans()
+    control = opened(frame)
+    control.lab.lam = 7
+    control.target.value = "region"
+    control.classes[1].value = "west"
+    control.features[0].value = "repaid"
+    control.standardise.value = False
+    kept = frame[frame.region != "north"]
+    assert control.lab.X.tolist() == np.c_[kept.repaid == "yes", kept.income].tolist()
+    assert (control.lab.y.tolist(), control.lab.lam) == (kept.region.tolist(), 7)
+    assert control.rows.tolist() == (kept.index + 2).tolist()
+
+
+def test_a_bad_choice_or_file_leaves_a_message_and_no_stale_lab(tmp_path):
+    loans().to_excel(tmp_path / "loans.xlsx", index=False)
+    control = ml.OwnDataLab(tmp_path / "loans.xlsx")
+    for spoil, message in [
+        (lambda: setattr(control.features[1], "value", "age"), "two different features"),
+        (lambda: setattr(control.classes[1], "value", "no"), "two different classes"),
+        (lambda: setattr(control.path, "value", str(tmp_path / "gone.csv")), "gone.csv"),
+        (lambda: upload(control, b"u,v,y\n1,2,a\n<b>,4,b\n5,6,a\n"), "&lt;b&gt;"),
+    ]:
+        spoil()
+        assert message in control.message.value
+        assert (control.lab, control.data) == (None, None)
+        assert not any(isinstance(child, ml.SVMLab) for child in control.children)
+        control.path.value = ""
+        control.path.value = f'"{tmp_path / "loans.xlsx"}"'
+        assert len(control.lab.X) == 40
+
+
+def test_it_asks_what_the_file_leaves_in_doubt():
+    book, control = io.BytesIO(), ml.OwnDataLab()
+    with pd.ExcelWriter(book) as writer:
+        loans().to_excel(writer, sheet_name="Old")
+        typed = {"u": ["1,200", "3,400"], "v": [1, 2], "y": ["a", "b"]}
+        pd.DataFrame(typed).to_excel(writer, sheet_name="New", index=False)
+    upload(control, book.getvalue(), "two.xlsx")
+    for option, answer in [("sheet", "New"), ("decimal", ",")]:
+        assert control.question in control.children
+        assert control.question.description == option
+        control.question.value = answer
+    assert control.data.X.tolist() == [[1.2, 1], [3.4, 2]]
+    assert control.question not in control.children
+
+
+def test_a_large_table_is_sampled_without_losing_a_rare_class():
+    frame = loans(9000).assign(repaid=["yes"] + ["no"] * 8999)
+    control = opened(frame, target="repaid")
+    assert (len(control.data.X), len(control.lab.X)) == (9000, MAX_DRAWN)
+    assert control.lab.y.tolist() == frame.repaid[control.rows - 2].tolist()
+    assert "yes" in control.lab.y
+    assert "random sample" in control.message.value
+
+
+@pytest.mark.parametrize(
+    ("labels", "names"),
+    [
+        ([-1, 1], None),
+        ([0.5, 2.5], ("class", "größe; cm")),
+        ([False, True], ("=1+1", '<b>"$x$", y')),
+        (["+", "-"], ("2023", "2024")),
+        (["=a", "b, c"], ("a", "A")),
+    ],
+)
+@pytest.mark.parametrize("scale", [1, 1e-9 / 3, 1000])
+def test_read_table_opens_a_saved_lab_unchanged(tmp_path, labels, names, scale):
+    X = scale * np.array([[1.234, 5], [2.5, 6], [3.125, 7], [4, 8.001]])
+    lab = ml.SVMLab(X, labels * 2, names=names)
+    lab.save(tmp_path / "points.csv")
+    data = ml.read_table(tmp_path / "points.csv")
+    assert (data.X.tolist(), data.y.tolist()) == (X.tolist(), labels * 2)
+    assert data.features == list(names or ("x₁", "x₂"))
