@@ -1,0 +1,92 @@
+"""The path of solutions as λ changes."""
+
+from typing import Any
+
+import numpy as np
+
+import marginlab as ml
+from marginlab.svm.fit import fit_svm
+
+from ..answers import expect, expect_sequence
+from ..functions import case, expect_function
+from ..labs import lab_examples
+from ..optimum import expect_line
+from ..verdict import exercise, require
+
+
+@exercise("08.1")
+def breakpoints_by_hand(breakpoints: Any) -> str:
+    truth = ml.svm_path([-1, 0, 2, 5], [-1, -1, 1, 1]).breakpoints
+    slips = {
+        "An example can also leave the margin, when its α reaches 0.": np.delete(truth, 1),
+        "List them in increasing order.": truth[::-1],
+    }
+    advice = "Start with every αᵢ = λ, and ask which of (10.62) and (10.63) would fail first."
+    expect_sequence("breakpoints", breakpoints, truth, advice, slips)
+    return "Between the first two, α changes and w does not."
+
+
+@exercise("08.2")
+def between_breakpoints(alpha: Any, w: Any, b: Any) -> str:
+    x, y, lam = [-2, 0, 1, 6], [-1, -1, 1, 1], 1 / 12
+    halfway = (fit_svm(x, y, lam / 3).alpha + fit_svm(x, y, lam * 3).alpha) / 2
+    slips = {"α is linear in λ, not in log λ: 1/12 is not halfway.": halfway}
+    expect("alpha", alpha, fit_svm(x, y, lam).alpha, "Interpolate each αᵢ linearly in λ.", slips)
+    expect_line(x, y, lam, w, b)
+    return "α is linear in λ between breakpoints. Always compute b from it afterwards."
+
+
+def _next_event(lam: float, alpha: Any, slope: Any, cap_slope: float = 1) -> float:
+    falling, rising = slope < 0, slope > cap_slope
+    to_zero, to_cap = (
+        -alpha[falling] / slope[falling],
+        (lam - alpha[rising]) / (slope[rising] - cap_slope),
+    )
+    return lam + min([*to_zero, *to_cap], default=np.inf)
+
+
+@exercise("08.3")
+def event_function(next_event: Any) -> str:
+    cases = {
+        "a multiplier that falls to 0": case(lam=1, alpha=[0.5, 0.25], slope=[-0.25, -0.5]),
+        "one that catches up with λ": case(lam=2, alpha=[1, 1.5], slope=[3, -1]),
+        "one that rises, but more slowly than λ": case(lam=1, alpha=[0.9, 0.5], slope=[0.5, -0.25]),
+        "slopes of exactly 0 and 1": case(lam=1, alpha=[0.5, 0.5], slope=[0, 1]),
+        "no free multiplier at all": case(lam=1, alpha=[], slope=[]),
+    }
+    slips = {
+        "The upper bound is λ itself, so it rises too.": lambda lam, alpha, slope: _next_event(
+            lam, alpha, slope, 0
+        ),
+        "Return the λ of the event, not the distance to it.": lambda *given: (
+            _next_event(*given) - given[0]
+        ),
+    }
+    advice = "Count only the meetings that lie ahead, and return np.inf if there is none."
+    expect_function(next_event, _next_event, cases, advice, slips)
+    return ""
+
+
+@exercise("08.4")
+def frozen_path(frozen: Any, scaled: Any) -> str:
+    X, y = np.array([[0, 0], [2, 0], [1, 1], [5, 4]]), [-1, -1, 1, 1]
+    alpha = fit_svm(X, y, np.inf).alpha
+    slips = {"λ caps each multiplier, not their sum.": alpha.sum()}
+    expect("frozen", frozen, alpha.max(), "When does the hard margin's α fit in the box?", slips)
+    slips = {"α scales as w over x, so the factor enters twice.": alpha.max() / 10}
+    truth = fit_svm(10 * X, y, np.inf).alpha.max()
+    expect("scaled", scaled, truth, "How must w change, and then α in (10.58)?", slips)
+    return "A value of λ means nothing without the units of the features."
+
+
+@exercise("08.5")
+def late_support_vector(lab: Any) -> str:
+    path = ml.svm_path(*lab_examples(lab))
+    joins = [
+        f"Example {event.example} joins the support vectors at λ = {lam:.3g}."
+        for lam, events in zip(path.breakpoints, path.events)
+        for event in events
+        if event.before == "zero"
+    ]
+    require(joins, "On this path, a multiplier that has reached 0 stays there.")
+    return f"{joins[0]} So it would not be safe to discard it at a smaller λ."

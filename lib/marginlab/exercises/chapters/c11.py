@@ -1,0 +1,109 @@
+"""A study on real data."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..answers import SIGN_OF_B, expect
+from ..functions import Slips, case, expect_function
+from ..labs import linear_fit
+from ..verdict import exercise, require
+
+
+def _standardised(train: Any, test: Any, source: Any = None, ddof: int = 0) -> Any:
+    source = train if source is None else source
+    spread = np.where(np.ptp(source, axis=0) > 0, source.std(axis=0, ddof=ddof), 1)
+    return (train - source.mean(axis=0)) / spread, (test - source.mean(axis=0)) / spread
+
+
+@exercise("11.1")
+def scaling_function(standardise: Any) -> str:
+    cases = {
+        "two columns in different units": case(
+            train=[[1, 200], [3, 600], [8, 100]], test=[[2, 900], [9, 0]]
+        ),
+        "a single test row": case(train=[[1, 5], [3, 9]], test=[[4, 4]]),
+        "a column that is constant in training": case(
+            train=[[7, 1], [7, 3]], test=[[7, 2], [9, 0]]
+        ),
+    }
+    slips: Slips = {
+        "The test rows have leaked into the mean and the spread.": lambda train, test: (
+            _standardised(train, test, np.vstack([train, test]))
+        ),
+        "Scale the test rows as you scaled the training rows.": lambda train, test: (
+            _standardised(train, test)[0],
+            _standardised(test, test)[0],
+        ),
+        "Divide by m, not m − 1, inside the standard deviation.": partial(_standardised, ddof=1),
+    }
+    advice = "Return both tables, scaled column by column by the training rows alone."
+    expect_function(standardise, _standardised, cases, advice, slips)
+    return ""
+
+
+@exercise("11.2")
+def confusion_by_hand(recall: Any, precision: Any, cost: Any) -> str:
+    # Rows are the truth and columns the prediction; class −1 comes first.
+    A, B = np.array([[176, 4], [8, 12]]), np.array([[156, 24], [2, 18]])
+    found, trusted = B[1, 1] / B[1].sum(), B[1, 1] / B[:, 1].sum()
+    slips = {"That is the precision.": trusted, "That is the accuracy.": B.trace() / B.sum()}
+    expect("recall", recall, found, "Of the true cases, what fraction does B find?", slips)
+    slips = {"That is the recall.": found}
+    expect("precision", precision, trusted, "Of B's alarms, what fraction are true?", slips)
+    tie = (B - A)[0, 1] / (A - B)[1, 0]
+    slips = {"That is the cost of a false alarm, in misses.": 1 / tie}
+    expect("cost", cost, tie, "Set false alarms + cost × misses equal for A and B.", slips)
+    return "A is the more accurate, but B is the better as soon as a miss costs more than that."
+
+
+def _auc(scores: Any, y: Any, tie: float = 0.5) -> float:
+    ahead = scores[y > 0, None] - scores[y < 0]
+    return np.mean((ahead > 0) + tie * (ahead == 0))
+
+
+@exercise("11.3")
+def auc_function(auc: Any) -> str:
+    cases = {
+        "classes that overlap": case(scores=[-2, 0.5, -0.3, 1, 3], y=[-1, -1, 1, 1, 1]),
+        "a perfect order with every score positive": case(scores=[4, 1, 2], y=[1, -1, -1]),
+        "the opposite order": case(scores=[-1, 1], y=[1, -1]),
+        "a tie between the classes": case(scores=[0, 1, 1, 2], y=[-1, -1, 1, 1]),
+        "w = 0, so that every score is the same": case(scores=[1, 1, 1], y=[1, -1, 1]),
+    }
+    slips: Slips = {
+        "A tie counts as a half, not as a loss.": partial(_auc, tie=0),
+        "A tie counts as a half, not as a win.": partial(_auc, tie=1),
+        "The classes are the wrong way round.": lambda scores, y: _auc(scores, -y),
+        "Use the scores, not the predicted classes.": lambda scores, y: _auc(np.sign(scores), y),
+    }
+    expect_function(auc, _auc, cases, "Compare every positive with every negative.", slips)
+    return ""
+
+
+@exercise("11.4")
+def translate(alpha: Any, w: Any, b: Any) -> str:
+    X = np.array([[4, 4], [3, 1], [0, 0], [1, 3], [1, 1]])
+    support, dual_coef, intercept = [4, 1, 3], np.array([-1, 0.5, 0.5]), -3
+    signed = np.zeros(len(X))
+    signed[support] = dual_coef
+    slips = {"dual_coef_ holds αᵢyᵢ, and a multiplier is never negative.": signed}
+    expect("alpha", alpha, abs(signed), "Entry k of dual_coef_ belongs to row support_[k].", slips)
+    expect("w", w, signed @ X, "Use (10.58).", {"Each term needs its class.": abs(signed) @ X})
+    expect("b", b, -intercept, "SVC's score is w′x + intercept_.", {SIGN_OF_B: intercept})
+    return ""
+
+
+@exercise("11.5")
+def accurate_and_useless(lab: Any) -> str:
+    fit = linear_fit(lab)
+    predicted = fit.scores > 0
+    accuracy, found = np.mean(predicted == (fit.y > 0)), predicted[fit.y > 0]
+    require(len(found) >= 2, "Keep at least two examples of class +1.")
+    require(fit.lam >= 1 - 1e-9, f"Keep λ at 1 or more; it is {fit.lam:.3g}.")
+    state = (
+        f"The accuracy is {accuracy:.0%}, and {found.sum()} of {len(found)} positives are found."
+    )
+    require(accuracy >= 0.8 and not found.any(), state)
+    return f"{state} Always compare an accuracy with the share of the larger class."

@@ -1,0 +1,49 @@
+"""Copy the chapters without their solutions."""
+
+import json
+import re
+from pathlib import Path
+
+from .files import write_new
+
+_SOLUTION = re.compile(
+    r"<details\b[^>]*>\s*<summary\b[^>]*>(?:\s|<\w+>)*Solution(?:\s|</\w+>)*?</summary>"
+)
+_DETAILS_TAG = re.compile(r"<(/?)details\b[^>]*>")
+
+
+def without_solutions(markdown: str) -> str:
+    """Remove every <details> whose summary is "Solution", with anything nested in it."""
+    while opening := _SOLUTION.search(markdown):
+        depth = 0
+        for tag in _DETAILS_TAG.finditer(markdown, opening.start()):
+            depth += -1 if tag[1] else 1
+            if depth == 0:
+                markdown = (markdown[: opening.start()] + markdown[tag.end() :]).strip()
+                break
+        else:
+            raise ValueError("a solution has no closing </details> in its cell")
+    return markdown
+
+
+def _exported(chapter: Path) -> str:
+    try:
+        notebook = json.loads(chapter.read_bytes())
+        for cell in notebook["cells"]:
+            if cell["cell_type"] == "markdown":
+                text = without_solutions("".join(cell["source"]))
+                cell["source"] = text.splitlines(keepends=True)
+    except (ValueError, KeyError, TypeError) as error:
+        raise ValueError(f"{chapter} cannot be exported as a notebook: {error}") from error
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+
+
+def export_chapters(source: Path, destination: Path) -> list[Path]:
+    """Write each notebook of `source` to `destination`, with its hints but not its solutions.
+
+    If any of the files exists already, raises FileExistsError and writes nothing.
+    """
+    chapters = sorted(Path(source).glob("*.ipynb"))
+    if not chapters:
+        raise FileNotFoundError(f"There are no notebooks in {source}.")
+    return write_new({Path(destination, path.name): _exported(path) for path in chapters})

@@ -1,0 +1,120 @@
+"""Judge an answer to an SVM problem by the equations, so that any optimum passes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from marginlab.svm.candidate import Candidate, evaluate
+from marginlab.svm.errors import NotSeparableError
+from marginlab.svm.fit import SVMFit, fit_svm
+
+from .answers import (
+    COMPUTED,
+    MISSING_HALF,
+    SIGN_OF_B,
+    SLACK_FOR_DISTANCE,
+    expect,
+    name_slip,
+    read,
+    show,
+)
+from .verdict import Wrong, require
+
+NEGATIVE_SLACK = "(10.53) keeps dᵢ at 0 for an example beyond its canonical hyperplane."
+
+
+def first_failure(candidate: Candidate, numbers: Iterable[str]) -> str:
+    """Which of these equations is the first to fail, where and by how much; empty if none does."""
+    conditions = map(candidate.kkt().conditions.__getitem__, numbers)
+    return next(
+        (f"({c.number}), {c.statement}, {c.verdict}." for c in conditions if not c.holds), ""
+    )
+
+
+def hard_margin(X: Any, y: Any) -> SVMFit:
+    try:
+        return fit_svm(X, y, np.inf)
+    except NotSeparableError:
+        raise Wrong("No line separates these classes, and this exercise needs one to.") from None
+
+
+def expect_line(X: Any, y: Any, lam: float, w: Any, b: Any) -> SVMFit:
+    """Object unless (w, b) is optimal, in the terms of the primal alone. Returns the optimum."""
+    best = fit_svm(X, y, lam)
+    given_w, given_b = read("w", w, best.w.shape), read("b", b)
+    w_is_right, nearest_b = given_w.matches(best.w), np.clip(given_b.value, *best.b_interval)
+    if w_is_right and given_b.matches(nearest_b):
+        return best
+    line = evaluate(X, y, lam, w=best.w if w_is_right else given_w.value, b=float(given_b.value))
+    fault = first_failure(line, ["10.52"])
+    if fault:
+        fault += " A hard margin has every dᵢ = 0."
+    else:
+        excess = line.primal - best.primal
+        fault = f"Your line costs {line.primal:.4g} in (10.51), which is {excess:.2g} too much."
+    if w_is_right:
+        flipped = given_b.matches(-np.clip(-given_b.value, *best.b_interval))
+        raise Wrong(f"w is right. {fault} {SIGN_OF_B if flipped else 'Look again at b.'}")
+    slips = {
+        "w must point towards class +1.": -best.w,
+        "The score rises by 2 across the margin, not by 1: ‖w‖ is 2/width.": best.w / 2,
+    }
+    if lam < np.inf:
+        slips = {"w must point towards class +1.": -best.w, MISSING_HALF: fit_svm(X, y, lam / 2).w}
+    raise Wrong(f"{fault} {name_slip(given_w, slips) or 'Look again at w.'}")
+
+
+def expect_slacks(line: Candidate, slack: Any) -> None:
+    slips = {
+        SLACK_FOR_DISTANCE: line.slack / line.norm,
+        SIGN_OF_B: evaluate(line.X, line.y, line.lam, w=line.w, b=-line.b).slack,
+        NEGATIVE_SLACK: 1 - line.signed_scores,
+        "Slack is measured from the canonical hyperplane, not from the boundary.": np.maximum(
+            -line.signed_scores, 0
+        ),
+    }
+    expect("slack", slack, line.slack, "Take the least dᵢ that (10.52) and (10.53) allow.", slips)
+
+
+def expect_objective(line: Candidate, objective: Any) -> None:
+    slips = {
+        MISSING_HALF: line.primal + line.norm**2 / 2,
+        "(10.51) multiplies Σdᵢ by λ.": line.norm**2 / 2 + line.slack.sum(),
+        "(10.51) squares ‖w‖.": line.primal + (line.norm - line.norm**2) / 2,
+    }
+    expect("objective", objective, line.primal, "(10.51) is ½‖w‖² + λΣdᵢ.", slips)
+
+
+def expect_multipliers(X: Any, y: Any, lam: float, alpha: Any, *, by_value: bool = False) -> None:
+    """Object unless α is one of the optima of (10.61).
+
+    The objection cites complementary slackness or, before that is taught, the dual's value.
+    """
+    best = fit_svm(X, y, lam)
+    given = read("alpha", alpha, best.alpha.shape)
+    # Every optimal α gives the same w, and leaves only the examples on the margin any choice.
+    low = np.where(best.signed_scores < 1 - COMPUTED, lam, 0)
+    high = np.where(best.signed_scores > 1 + COMPUTED, 0, lam)
+    if given.solves([best.y, *(best.X.T * best.y)], [0, *best.w], low, high):
+        return
+    # Entries that are right but rounded must not take the blame.
+    values = given.value
+    for exact in (low, high, best.alpha):
+        values = np.where(given.misses(exact), values, exact)
+    claim = evaluate(X, y, lam, w=best.w, b=best.b, alpha=values)
+    slips = {"That is αᵢyᵢ. A multiplier is never negative.": best.alpha * best.y}
+    if fault := first_failure(claim, ["10.54"]):
+        raise Wrong(f"{fault} {name_slip(given, slips) or 'Since μᵢ = λ − αᵢ, keep 0 ≤ αᵢ ≤ λ.'}")
+    if not given.solves([best.y], [0]):
+        require(not (fault := first_failure(claim, ["10.60"])), fault)
+    if by_value:
+        raise Wrong(
+            f"Your α is feasible, but gives (10.61) the value {claim.dual:z.4g}, which is "
+            f"{best.dual - claim.dual:.2g} short of the maximum. "
+            + name_slip(given, {MISSING_HALF: best.alpha / 2})
+        )
+    raise Wrong(
+        f"At the optimal line, {first_failure(claim, ['10.63', '10.62', '10.58', '10.60'])} "
+        f"Your multipliers give Σαᵢyᵢxᵢ = {show(claim.w_from_alpha.round(9))}."
+    )

@@ -1,0 +1,50 @@
+"""A practice problem: its statement, picture, check and worked solution."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..verdict import Judge, Verdict, verdict
+from .text import Text
+
+if TYPE_CHECKING:
+    from marginlab.figures import Picture
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem:
+    title: str
+    X: np.ndarray
+    y: np.ndarray
+    given: Mapping[str, Any]  # λ, or the perceptron's start and rate
+    statement: Text
+    answer: Mapping[str, Any]  # exact, under the names that `check` takes
+    steps: Text
+    judge: Judge
+
+    def check(self, *answers: Any, **named: Any) -> Verdict:
+        return verdict(self.title, self.judge, *answers, **named)
+
+    def solution(self) -> Text:
+        """Every step, in exact fractions."""
+        return self.steps
+
+    def picture(self, solved: bool = False) -> "Picture":
+        """The numbered points on a grid, and if `solved` the line that is the answer."""
+        from .picture import picture
+
+        return picture(self, solved)
+
+    def _text(self) -> Text:
+        blanks = ", ".join(f"{name}=..." for name in self.answer)
+        return Text([f"{self.title}.", *self.statement.blocks, f"Answer with .check({blanks})."])
+
+    def __repr__(self) -> str:
+        return repr(self._text())
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        display(self._text(), self.picture())

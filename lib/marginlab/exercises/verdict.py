@@ -1,0 +1,105 @@
+"""What a check says, and how a judge's objection becomes that."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from typing import Any, Literal
+
+import numpy as np
+
+# A judge takes the parts of an answer. It raises Wrong or Blank, or returns a closing remark.
+Judge = Callable[..., str]
+JUDGES: dict[str, Judge] = {}
+
+NO_MATHJAX = 'class="tex2jax_ignore mathjax_ignore"'
+_LOOKS = {
+    "right": ("Right", "#009e73"),
+    "wrong": ("Not right yet", "#d55e00"),
+    "blank": ("Not attempted yet", "#888888"),
+}
+
+
+def as_html(text: str) -> str:
+    """Text that stays text. A $ alone in its element cannot open a formula in JupyterLab."""
+    return escape(text).replace("$", "<span>$</span>")
+
+
+class Wrong(Exception):
+    """The answer is wrong. Takes the reason and, optionally, a listing to show below it."""
+
+
+class Blank(Exception):
+    """Part of the answer has not been filled in."""
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """The outcome of a check. It is true only for a right answer."""
+
+    title: str
+    status: Literal["right", "wrong", "blank"]
+    message: str = ""
+    listing: str = ""
+
+    def __bool__(self) -> bool:
+        return self.status == "right"
+
+    @property
+    def heading(self) -> str:
+        return f"{self.title}: {_LOOKS[self.status][0].lower()}."
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, [self.heading, self.message, self.listing]))
+
+    def _repr_html_(self) -> str:
+        listing = f'<pre style="margin:.5em 0 0;white-space:pre-wrap">{as_html(self.listing)}</pre>'
+        return (
+            f'<div {NO_MATHJAX} style="border-left:4px solid {_LOOKS[self.status][1]};'
+            'padding:.4em .8em;max-width:48em;white-space:pre-line">'
+            f"<strong>{as_html(self.heading)}</strong> {as_html(self.message)}"
+            f"{listing if self.listing else ''}</div>"
+        )
+
+
+def exercise(number: str) -> Callable[[Judge], Judge]:
+    """Make the decorated function the judge of an exercise."""
+
+    def register(judge: Judge) -> Judge:
+        JUDGES[number] = judge
+        return judge
+
+    return register
+
+
+def require(condition: object, objection: str) -> None:
+    if not condition:
+        raise Wrong(objection)
+
+
+def is_blank(answer: object) -> bool:
+    return answer is ... or answer is None
+
+
+def verdict(title: str, judge: Judge, /, *answers: Any, **named: Any) -> Verdict:
+    """Run a judge. Whatever the answer holds, the outcome is a verdict and not an exception."""
+    given = [*answers, *named.values()]
+    if all(map(is_blank, given)):
+        return Verdict(title, "blank")
+    signature = inspect.signature(judge)
+    try:
+        signature.bind(*answers, **named)
+    except TypeError:
+        return Verdict(title, "wrong", f"This check takes: {', '.join(signature.parameters)}.")
+    try:
+        with np.errstate(all="ignore"):
+            return Verdict(title, "right", judge(*answers, **named))
+    except Blank as blank:
+        return Verdict(title, "blank", *blank.args)
+    except Wrong as objection:
+        # A lab rebuilt from its code is unedited too, so it is judged before it is called blank.
+        if any(getattr(answer, "edited", True) is False for answer in given):
+            return Verdict(title, "blank", "Change the lab, then run this cell again.")
+        return Verdict(title, "wrong", *objection.args)
+    except Exception as error:
+        return Verdict(title, "wrong", f"This answer cannot be judged: {error}")

@@ -1,0 +1,241 @@
+"""Practice problems, verified in fractions by code that shares nothing with the generator."""
+
+import base64
+import re
+from fractions import Fraction
+from functools import cache
+from html import unescape
+
+import numpy as np
+import pytest
+
+import marginlab as ml
+
+KINDS = ["perceptron", "hard_margin", "soft_margin"]
+SECRET = "correct horse"
+
+
+@cache
+def problems(kind):
+    return [ml.practice(kind, seed) for seed in range(200)]
+
+
+def dot(u, v):
+    return sum(a * b for a, b in zip(u, v, strict=True))
+
+
+def written(value):
+    text = f"({', '.join(map(str, value))})" if isinstance(value, tuple | list) else str(value)
+    return text.replace("-", "−")
+
+
+def worked(problem):
+    """The solution's text, and the rows of its table, as a reader sees them."""
+    text = repr(problem.solution())
+    table = next(part for part in text.split("\n\n") if "\n" in part)
+    return text, [re.split(r"\s{2,}", line.strip()) for line in table.splitlines()[1:]]
+
+
+def test_200_perceptron_runs():
+    for problem in problems("perceptron"):
+        patterns = [([*x, 1], t) for x, t in zip(problem.X.tolist(), problem.y.tolist())]
+        v, rate = [*problem.given["w"], problem.given["w0"]], problem.given["rate"]
+        criterion = sum(max(0, -t * dot(v, x)) for x, t in patterns)
+        rows, updates = [], 0
+        for epoch in (1, 2, 3):
+            before = updates
+            for i, (x, t) in enumerate(patterns):
+                score, step = t * dot(v, x), [rate * t * a for a in x]
+                if score <= 0:
+                    v, updates = [a + b for a, b in zip(v, step)], updates + 1
+                rows.append([*map(written, (epoch, i, score, "nothing" if score > 0 else step, v))])
+            if updates == before:
+                break
+        assert updates == before
+        assert problem.answer == {
+            "criterion": criterion,
+            "w": tuple(v[:2]),
+            "w0": v[2],
+            "updates": updates,
+        }
+        text, table = worked(problem)
+        assert table == rows
+        assert (
+            f"E = {criterion}." in text and f"w = {written(v[:2])} and w₀ = {written(v[2])}" in text
+        )
+
+
+def test_200_hard_margins():
+    for problem in problems("hard_margin"):
+        X, y = problem.X.tolist(), problem.y.tolist()
+        w, b, objective, touching = problem.answer.values()
+        scores = [side * (dot(w, x) - b) for x, side in zip(X, y)]
+        assert min(scores) == 1 and touching == tuple(i for i, s in enumerate(scores) if s == 1)
+        text, table = worked(problem)
+        assert table == [[*map(written, (i, dot(w, X[i]), scores[i]))] for i in range(len(X))]
+        # The printed p and q lie in the hulls and are the margin apart, so no band is wider.
+        p, q = (
+            [
+                Fraction(a.replace("−", "-"))
+                for a in re.search(rf" {n} = \((\S+), (\S+)\) in", text).groups()
+            ]
+            for n in "pq"
+        )
+        for point, side in (p, 1), (q, -1):
+            ends = [X[i] for i in touching if y[i] == side]
+            u, v = ([a - c for a, c in zip(end, point)] for end in (ends[0], ends[-1]))
+            assert u[0] * v[1] == u[1] * v[0] and dot(u, v) <= 0
+        apart = [a - c for a, c in zip(p, q)]
+        assert dot(apart, apart) * dot(w, w) == 4 and objective == dot(w, w) / 2
+        assert (
+            f"= {written(w)}." in text and f"= {written(b)}." in text and f"= {objective}." in text
+        )
+
+
+def test_200_soft_margins():
+    for problem in problems("soft_margin"):
+        X, y, lam = problem.X.tolist(), problem.y.tolist(), problem.given["lam"]
+        alpha, w, b, slack, objective = problem.answer.values()
+        scores = [side * (dot(w, x) - b) for x, side in zip(X, y)]
+        assert list(slack) == [max(0, 1 - score) for score in scores] and any(slack)
+        assert dot(alpha, y) == 0 and all(0 <= a <= lam for a in alpha)
+        pull = [sum(a * side * x[k] for a, side, x in zip(alpha, y, X)) for k in (0, 1)]
+        assert objective == dot(w, w) / 2 + lam * sum(slack) == sum(alpha) - dot(pull, pull) / 2
+        text, table = worked(problem)
+        assert table == [[*map(written, row)] for row in zip(range(6), alpha, scores, slack)]
+        assert all(f"= {written(value)}." in text for value in (alpha, w, b, objective))
+        # The equation of step 3 is solved by the first free multiplier.
+        factor, constant, right = (
+            Fraction(n.replace("−", "-"))
+            for n in re.search(r": (\d+)y.α. \+ \((\S+)\) = (\S+),", text).groups()
+        )
+        first = next(i for i, a in enumerate(alpha) if 0 < a < lam)
+        assert factor * y[first] * alpha[first] + constant == right
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_problems_differ_and_are_fit_for_pencil_and_paper(kind):
+    sets = {frozenset(map(tuple, np.c_[p.X, p.y].tolist())) for p in problems(kind)}
+    assert len(sets) == 200
+    assert len({(p.answer["w"], p.answer.get("b")) for p in problems(kind)}) > 80
+    for problem in problems(kind):
+        assert problem.X.dtype.kind == "i" and abs(problem.X).max() <= 5
+        assert len(np.unique(problem.X, axis=0)) == len(problem.X)
+        values = np.hstack([np.array(v, dtype=object) for v in problem.answer.values()])
+        assert all(isinstance(value, int | Fraction) for value in values)
+        assert all(value.denominator <= 10 for value in problem.answer["w"])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_check_takes_fractions_and_decimals_and_refuses_each_wrong_part(kind):
+    for problem in problems(kind)[:25]:
+        assert problem.check(**problem.answer).status == "right"
+        rounded = {k: np.array(v, dtype=float).round(4) for k, v in problem.answer.items()}
+        assert problem.check(**rounded).status == "right"
+        assert problem.check(**dict.fromkeys(problem.answer, ...)).status == "blank"
+        for name, value in problem.answer.items():
+            near = np.array(value, dtype=object) + Fraction(1, 500)
+            verdict = problem.check(**{**problem.answer, name: near})
+            assert verdict.status == "wrong" and "cannot be judged" not in verdict.message
+
+
+PINNED = [
+    ("perceptron", 1, "", [[-2, 3, 1], [1, -3, -1], [2, 0, -1], [-3, 2, 1]]),
+    (
+        "hard_margin",
+        20270114,
+        "",
+        [[4, 1, -1], [3, 0, -1], [-5, 5, 1], [-5, -1, 1], [0, 2, -1], [-2, -4, 1]],
+    ),
+    (
+        "soft_margin",
+        "Zoë",
+        "",
+        [[-3, -1, -1], [-1, 0, -1], [0, -2, 1], [-1, -1, 1], [-4, 1, -1], [0, -5, 1]],
+    ),
+    (
+        "soft_margin",
+        "Zoë",
+        "correct horse",
+        [[-3, 1, 1], [2, 1, 1], [0, -4, -1], [1, -2, 1], [4, 4, -1], [5, 4, -1]],
+    ),
+]
+
+
+@pytest.mark.parametrize(("kind", "seed", "secret", "points"), PINNED)
+def test_a_seed_gives_the_same_problem_everywhere(kind, seed, secret, points):
+    problem = ml.practice(kind, seed, secret=secret)
+    assert np.c_[problem.X, problem.y].tolist() == points
+
+
+def test_a_seed_is_the_same_however_it_is_typed():
+    assert len({repr(ml.practice("perceptron", s)) for s in (12, "12", " 12 ", np.int64(12))}) == 1
+    assert repr(ml.practice("perceptron", "Zo\u00eb")) == repr(
+        ml.practice("perceptron", "Zoe\u0308")
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "seed", "told"),
+    [("svm", 1, "soft_margin"), ("perceptron", 1.0, "seed"), ("perceptron", "", "seed")],
+)
+def test_bad_requests_are_named(kind, seed, told):
+    with pytest.raises(ValueError, match=told):
+        ml.practice(kind, seed)
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("homework")
+    paths = ml.write_sheet([7, "<b>Zoë</b>"], folder, secret=SECRET, title="<script>A & B")
+    return [path.read_text(encoding="utf-8") for path in paths]
+
+
+def test_the_key_solves_the_sheet_and_the_sheet_gives_nothing_away(pages):
+    sheet, key = pages
+    for kind in KINDS:
+        problem, public = ml.practice(kind, 7, secret=SECRET), ml.practice(kind, 7)
+        assert problem.statement._repr_html_() in sheet
+        assert public.statement._repr_html_() not in sheet
+        assert problem.solution()._repr_html_() in key
+        assert f"w = {written(problem.answer['w'])};" in key
+        assert not any(
+            s in unescape(sheet) for s in problem.solution().blocks if isinstance(s, str)
+        )
+    assert "Answer" not in sheet and SECRET not in sheet + key
+    for page, solved in (sheet, False), (key, True):
+        pictures = [base64.b64decode(text) for text in re.findall(r'base64,([^"]+)', page)]
+        assert [b"score 0" in picture for picture in pictures] == [solved] * 6
+
+
+def test_the_pages_stand_alone_and_keep_text_as_text(pages):
+    for page in pages:
+        assert "<script" not in page and "<b>" not in page
+        assert "&lt;script&gt;A &amp; B: &lt;b&gt;Zoë&lt;/b&gt;" in page
+        assert not re.search(r'(src|href)="(?!data:)', page)
+
+
+@pytest.mark.parametrize("name", ["sheet.html", "key.html"])
+def test_a_sheet_never_replaces_a_file(tmp_path, name):
+    (tmp_path / name).write_text("last week's")
+    with pytest.raises(FileExistsError, match=name):
+        ml.write_sheet([1], tmp_path, secret=SECRET)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["last week's"]
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ({"secret": ""}, "secret"),
+        ({"seeds": []}, "between 1 and"),
+        ({"seeds": range(10**12)}, "between 1 and"),
+        ({"seeds": "1234"}, "list"),
+        ({"seeds": [1, "1"]}, "occurs 2 times"),
+        ({"kinds": []}, "at least one"),
+        ({"kinds": "svm"}, "soft_margin"),
+    ],
+)
+def test_a_bad_sheet_is_refused_before_anything_is_written(tmp_path, change, told):
+    with pytest.raises(ValueError, match=told):
+        ml.write_sheet(**{"seeds": [1], "folder": tmp_path, "secret": SECRET, **change})
+    assert not any(tmp_path.iterdir())
