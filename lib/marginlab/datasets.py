@@ -34,30 +34,28 @@ def xor() -> Data:
 
 
 def three_kinds() -> Data:
-    """Made up so that at λ = 1 some αᵢ are 0, some are free and some equal λ."""
-    return _labelled(
-        [(4, 3), (5, 4.5), (2.5, 4.5), (2, 2)], [(1, 2.5), (0.5, 0.5), (3, 0.5), (3, 2.5)]
-    )
+    """Made up so that at λ = 1 each kind of αᵢ occurs. Then w = (¾, ¼) and b = 3½."""
+    return _labelled([(5, 3), (2, 2), (6, 2), (4, 6)], [(2, 4), (3, 0), (0, 1), (4, 1)])
 
 
 def separable() -> Data:
     """Twelve made-up points with a wide gap between the classes."""
     return _labelled(
-        [(1.0, 1.5), (2.5, 0.5), (2.0, 2.5), (3.5, 1.5), (0.5, 3.0), (3.0, 3.0)],
-        [(-1.0, 0.5), (0.5, -1.5), (-2.0, -1.0), (-0.5, -0.5), (-2.5, 1.0), (-1.0, -2.0)],
+        [(2.0, 2.5), (3.5, 1.5), (3.0, 3.5), (4.5, 2.5), (1.5, 4.0), (4.0, 4.0)],
+        [(0.0, 1.5), (1.5, -0.5), (-1.0, 0.0), (0.5, 0.5), (-1.5, 2.0), (0.0, -1.0)],
     )
 
 
 def narrow_gap() -> Data:
     """`separable` and two more made-up points, which leave little room for a line."""
     X, y = separable()
-    return np.vstack([X, [(0.0, 1.4), (1.6, 0.4)]]), np.append(y, [1, -1])
+    return np.vstack([X, [(1.0, 2.4), (2.6, 1.4)]]), np.append(y, [1, -1])
 
 
 def outlier() -> Data:
     """`separable` and one more made-up point, of class +1, close to the other class."""
     X, y = separable()
-    return np.vstack([X, [(-0.5, 0.3)]]), np.append(y, 1)
+    return np.vstack([X, [(0.5, 1.3)]]), np.append(y, 1)
 
 
 def _alternating(m: int) -> np.ndarray:
@@ -65,7 +63,7 @@ def _alternating(m: int) -> np.ndarray:
 
 
 # RandomState, because numpy promises that its stream never changes.
-def blobs(m: int = 30, distance: float = 2.4, seed: int = 3) -> Data:
+def blobs(m: int = 30, distance: float = 2.8, seed: int = 638) -> Data:
     """Simulated: two Gaussian classes of unit variance, with centres `distance` apart."""
     y = _alternating(m)
     X = np.random.RandomState(seed).randn(m, 2) + np.outer(y, [0.8, 0.6]) * distance / 2

@@ -125,7 +125,8 @@ class _Page:
     """A figure that is filled from the top, and learns its size last."""
 
     def __init__(self) -> None:
-        self.figure = Figure(dpi=_INCH, facecolor=COLOURS["paper"], layout="none")
+        self.figure = Figure(dpi=_INCH, facecolor=COLOURS["paper"])
+        self.figure.set_layout_engine("none")
         self.flip = Affine2D()
         self.pixels = self.flip + self.figure.transFigure
         self.boxes: list[tuple[Axes, float, float, float, float]] = []
@@ -164,16 +165,16 @@ class _Page:
         axes.grid(color=COLOURS["grid"], linewidth=_POINT)
         axes.spines[:].set(color=COLOURS["rule"], linewidth=_POINT)
         self.text(left + width / 2, top + height + 29, view.x.label, ha="center")
-        upright = {"rotation": 90, "ha": "center", "va": "center"}
+        upright: dict[str, Any] = {"rotation": 90, "ha": "center", "va": "center"}
         self.text(x + 10, top + height / 2 - 4.5, view.y.label, **upright)
         self.text(left, y + 12, panel.title, weight="bold")
         for artist in (artist for mark in panel.marks for artist in _artists(mark)):
             axes.add_artist(artist).set_zorder(2)
-        halo = {"fc": COLOURS["paper"], "ec": "none", "alpha": 0.7, "boxstyle": "round,pad=0.1"}
+        halo = {"fc": COLOURS["paper"], "ec": "none", "alpha": 0.85, "boxstyle": "round,pad=0.1"}
         for spot in place_labels(panel):
             align = ["right", "center", "left"][spot.direction + 1]
             colour = STYLES[spot.label.style].colour
-            box = None if spot.label.text.isdigit() else halo
+            box = halo if spot.label.side == "centre" else None
             self.text(left + spot.x, top + spot.y, spot.label.text, colour, ha=align, bbox=box)
 
     def key(self, entries: Sequence[tuple[str, str]], y: float, right: float) -> float:

@@ -1,6 +1,6 @@
 """Scenes as live widgets. Python computes every picture; the browser draws it and takes input."""
 
-# from .algorithms import PathLab, SMOLab
+from .algorithms import PathLab, SMOLab
 from .by_hand import DiscriminantLab, MarginLab
 from .duality import DualLab, KKTLab
 from .perceptron import PerceptronLab, WeightSpaceLab

@@ -32,7 +32,7 @@ class DiscriminantLab(Lab):
         "line": presets.points([], [], "A line and a probe").using(
             w=(0.6, 0.8), w0=-2, probe=(4, 2), limits=((-1, 4.5), (-0.5, 3.5))
         ),
-        "two classes": presets.SEPARABLE.using(w=(1, -0.5), w0=-1.5, probe=(3.5, -1)),
+        "two classes": presets.SEPARABLE.using(w=(1, -0.5), w0=-2, probe=(4.5, 0)),
         "xor": presets.XOR.using(w=(1, 1), w0=-1, probe=(1.6, 0.4)),
         "iris": presets.iris("setosa", "versicolor").using(w=(1, 1), w0=-5, probe=(5, 3)),
     }
@@ -53,7 +53,7 @@ class DiscriminantLab(Lab):
         super().__init__(X, y, preset, w=w, w0=w0, probe=probe, **self._view_keywords(view))
 
     def _opened(self, state: State, given: set[str]) -> State:
-        shown = [(0, 0), *([] if state.probe is None else [state.probe])]
+        shown = np.vstack([(0, 0), (0, 0) if state.probe is None else state.probe])
         return (
             state if state.plane.view.contains(shown).all() else state.viewed(self._fitted(state))
         )

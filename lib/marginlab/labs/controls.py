@@ -56,7 +56,7 @@ def example_box(label: str, values: np.ndarray, apply: Callable[[int, float], St
 def slider(
     label: str, stops: Sequence[float], value: float, apply: Callable[[Any], State], ahead: bool
 ) -> Control:
-    """A slider over positive stops. With `ahead`, each stop's picture is sent before it is needed."""
+    """A slider over positive stops. With `ahead`, their pictures are sent in advance."""
     index = int(np.abs(np.log(np.minimum(stops, 1e200) / min(value, 1e200))).argmin())
     if value < math.inf and stops[index] == math.inf:
         index -= 1
@@ -103,7 +103,7 @@ def weight_boxes(
 
 
 def kernel_controls(state: State) -> list[Control]:
-    kernels = {"linear": None, "polynomial": Polynomial(2), "RBF": RBF(1.0)}
+    kernels: dict[str, Any] = {"linear": None, "polynomial": Polynomial(2), "RBF": RBF(1.0)}
     names = {type(None): "linear", Polynomial: "polynomial", RBF: "RBF"}
     for kernel in (state.earlier_kernel, state.kernel):
         kernels[names.get(type(kernel), "your function")] = kernel

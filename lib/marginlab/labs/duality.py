@@ -182,7 +182,7 @@ class KKTLab(TradeOffLab):
         return state.but(slack=None) if stale else state
 
     def _line(self, state: State, c: Candidate) -> Line:
-        return Line(state.plane.view, c.w, c.b, state.pivot)
+        return Line(state.plane.view, c.w, c.b, state.pivot).clear_of(state.plane)
 
     def _scene(self, state: State) -> Scene:
         best = self._optimum(state)
@@ -191,18 +191,17 @@ class KKTLab(TradeOffLab):
         return unsolved_scene(state.plane, kkt_scenes.ALT, best)  # type: ignore[arg-type]
 
     def _drag(self, state: State, handle: str, at: np.ndarray) -> State:
-        line = dragged(self._set(state).line, handle, at)
+        line = dragged(self._set(state).line.clear_of(state.plane), handle, at)
         return self._set(state, w=line.w, b=line.b, pivot=line.pivot)
 
     def _own_controls(self, state: State) -> list[Control]:
         c, held = self._candidate(state), state.w is not None
-        controls = [
-            *lam_controls(state),
+        buttons = [
             button("Hold this solution", lambda: self._set(state), bool(c) and not held),
             button("Back to the optimum", lambda: state.but(w=None, alpha=None), held),
         ]
         if not c:
-            return controls
+            return [*lam_controls(state), *buttons]
 
         def entry(label: str, name: str) -> Control:
             def apply(i: int, value: float) -> State:
@@ -213,7 +212,7 @@ class KKTLab(TradeOffLab):
 
         boxes = weight_boxes(c.w, c.b, "b", lambda w, b: self._set(state, w=w, b=b))
         slack = [entry("dᵢ", "slack")] if state.lam < math.inf else []
-        return [*controls, *boxes, entry("αᵢ", "alpha"), *slack]
+        return [*lam_controls(state), *boxes, *buttons, entry("αᵢ", "alpha"), *slack]
 
     def _keywords(self) -> dict[str, Any]:
         state = self._state

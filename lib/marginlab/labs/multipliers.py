@@ -6,7 +6,7 @@ from .state import State
 
 
 def with_multiplier(state: State, i: int, value: float) -> np.ndarray:
-    """α with αᵢ as near to `value` as it can be; the partner, or the other class, makes up for it."""
+    """α with αᵢ as near to `value` as can be. The partner, or the other class, makes up for it."""
     plane, lam, j = state.plane, state.lam, state.partner
     alpha, y = np.array(state.alpha), plane.signs
     change = min(max(value, 0), lam) - alpha[i]

@@ -93,7 +93,7 @@ class RunLab(Lab):
 
     def _own_controls(self, state: State) -> list[Control]:
         run, shown = self._run(state), self._weights(state)
-        by_hand = state.line.w.any() or state.b != 0
+        by_hand = bool(state.line.w.any() or state.b)
         return [
             player(state, "update", self._step(state), run.n_updates if run else 0),
             *weight_boxes(shown[:-1], shown[-1], "w₀", lambda w, w0: self._set(state, w=w, w0=w0)),
@@ -135,9 +135,9 @@ class WeightSpaceLab(RunLab):
     """A perceptron on one feature: data space beside the plane of (w, w₀)."""
 
     presets: ClassVar = {
-        "wide cone": presets.points([-1.5, 2, 0.5, 3], [-1, 1, -1, 1]),
-        "narrow cone": presets.points([-1.5, 1.6, 1.2, 3], [-1, 1, -1, 1]),
-        "no cone": presets.points([-1.5, 0.5, 2, 3], [-1, 1, -1, 1]).using(max_epochs=12),
+        "wide cone": presets.points([3, 0.5, 1.5, -1], [1, -1, 1, -1]),
+        "narrow cone": presets.points([3, 1, 1.5, -1], [1, -1, 1, -1]),
+        "no cone": presets.points([3, 2, 1.5, -1], [1, -1, 1, -1]).using(max_epochs=12),
     }
     _features, _most = 1, 200
 
@@ -154,13 +154,13 @@ class WeightSpaceLab(RunLab):
         return in_weight_space.weight_space_scene(state.plane, run, self._step(state), reach, gamma)
 
     def _cone(self, state: State) -> tuple[float, float]:
-        """How much of weight space to show, and γ. Neither may change while the start is dragged."""
+        """How much of weight space to show, and γ. Dragging the start changes neither."""
         plane, passes = state.plane, self._passes(state)
         run = train_perceptron(
             plane.X, plane.y, rate=state.rate, seed=state.seed, max_epochs=passes
         )
         reach = 2 ** (math.ceil(2 * math.log2(1.25 * np.abs(run.weights).max())) / 2)
-        # The widest margin through the origin is that of the vectors tᵢ(xᵢ, 1) against their negatives.
+        # The widest margin through the origin is that of the tᵢ(xᵢ, 1) against their negatives.
         Z = in_weight_space.signed_patterns(plane)
         try:
             return reach, 1 / fit_svm([*Z, *-Z], np.repeat([1, -1], len(Z)), math.inf).norm

@@ -1,4 +1,4 @@
-"""Everything that a lab remembers, as one value that each edit replaces, and the edits to its data."""
+"""All that a lab remembers, as one value that each edit replaces, and the edits to its data."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -140,8 +140,8 @@ def fitted_view(X: np.ndarray, names: Sequence[str]) -> View:
         return view_of(X, (labels[0], labels[1]))
     # With one feature, the other axis shows the score.
     x = view_of(np.c_[X, X] if len(X) else [], (labels[0], ""), equal=False).x
-    top = max(4.0, 0.8 * x.span)
-    return View(x, Axis("d(x)", -top, top), (380, 310))
+    top = max(4.0, x.span**2 / 4)
+    return View(x, Axis("d(x)", -top, top), (330, 330))
 
 
 def labelled(X: Any, y: Any, d: int, classes: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

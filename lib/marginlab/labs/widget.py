@@ -132,10 +132,12 @@ class LabWidget(anywidget.AnyWidget):
         """Pictures for as many of these stops of the slider as there is time for."""
         frames: list[tuple[int, dict[str, Any] | None]] = []
         slider = next((c for c in self._controls(self._state) if c.shown.get("ahead")), None)
+        if slider is None:
+            return frames
         memory, deadline = dict(self._memory), time.perf_counter() + _AHEAD_SECONDS
-        for k in stops if slider else []:
+        for k in stops:
             try:
-                frames.append((k, slider and self._render(self._settled(slider.apply(k)))))
+                frames.append((k, self._render(self._settled(slider.apply(k)))))
             except Exception:
                 frames.append((k, None))  # the reader is told why on sliding there
             if time.perf_counter() > deadline:

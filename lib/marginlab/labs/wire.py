@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..scenes import Arrow, Dots, Examples, Handle, Mark, Panel, Path, Scene, View
-from ..scenes.placing import place_labels
+from ..scenes.placing import Placed, place_labels, text_width
 from ..scenes.style import FONT_SIZE, PALETTE, STYLES
 
 _DARK = ['[data-jp-theme-light="false"]', 'html[theme="dark"]', ".vscode-dark"]  # Lab, Colab, Code
@@ -66,12 +66,16 @@ def _panel(panel: Panel) -> dict[str, Any]:
     return {
         "frame": {"title": panel.title, "size": view.size, "margins": panel.margins, **axes},
         "marks": [drawn for mark in panel.marks if (drawn := _mark(view, mark))],
-        "labels": [
-            [spot.label.text, round(spot.x, 1), round(spot.y, 1), spot.direction, colour]
-            for spot in place_labels(panel)
-            for colour in [STYLES[spot.label.style].colour]
-        ],
+        "labels": [_label(spot) for spot in place_labels(panel)],
     }
+
+
+def _label(spot: Placed) -> list:
+    """A label that sits on its line gets a backing, so that the line does not strike it out."""
+    label = spot.label
+    backing = round(text_width(label.text)) + 4 if label.side == "centre" else 0
+    where = [round(spot.x, 1), round(spot.y, 1), spot.direction]
+    return [label.text, *where, STYLES[label.style].colour, backing]
 
 
 def _mark(view: View, mark: Mark) -> dict[str, Any] | None:

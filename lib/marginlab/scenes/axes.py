@@ -114,7 +114,7 @@ def view_of(
     points: ArrayLike,
     names: tuple[str, str] = ("x₁", "x₂"),
     size: tuple[int, int] = MAIN_SIZE,
-    pad: float = 0.16,
+    pad: float = 0.12,
     equal: bool | None = None,
 ) -> View:
     """A view that holds the points, with equal scales unless the two ranges differ tenfold."""

@@ -78,7 +78,7 @@ def _bars(c: Candidate, best: SVMFit | Exception | None) -> Panel:
 def _vector_sum(c: Candidate) -> Panel:
     used = c.support
     chain = np.cumsum(np.vstack([(0, 0), c.beta[used, None] * c.X[used]]), axis=0)
-    view, marks = vector_view([chain, c.w], 140)
+    view, marks = vector_view([chain, c.w], 170)
     marks += [Arrow((0, 0), c.w), Dots(chain[-1], "current", 0.5)]
     marks += [Label(c.w, "your w"), Label(chain[-1], "sum", "green", gap=10)]
     for i, start, end in zip(used, chain, chain[1:]):

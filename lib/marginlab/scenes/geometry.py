@@ -1,6 +1,7 @@
 """Lines, half-planes and level sets, cut to a view. A line is w′x = level."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 import numpy as np
 from contourpy import contour_generator
@@ -20,7 +21,7 @@ def pieces_of(points: ArrayLike) -> list[np.ndarray]:
     """The inverse of `join`."""
     xy = np.asarray(points, float).reshape(-1, 2)
     breaks = [-1, *np.flatnonzero(np.isnan(xy).any(axis=1)), len(xy)]
-    return [xy[start + 1 : end] for start, end in zip(breaks, breaks[1:]) if end > start + 1]
+    return [xy[start + 1 : end] for start, end in pairwise(breaks) if end > start + 1]
 
 
 def segments(starts: ArrayLike, ends: ArrayLike) -> np.ndarray:

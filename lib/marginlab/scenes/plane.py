@@ -1,11 +1,12 @@
 """The examples in their view, and the marks that every lab lays over them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from .axes import View
 from .geometry import along, feet, half_plane, line, normal, tangent
@@ -73,7 +74,10 @@ class Plane:
         """A scene whose first panel has the examples over `marks`."""
         drawn = [*marks, Examples(self.points, self.signs, "point", self.scale)]
         if len(self.X) <= NUMBERED:
-            drawn += [Label(at, str(i), "muted", gap=13) for i, at in enumerate(self.points)]
+            dots = [np.reshape(mark.points, (-1, 2)) for mark in drawn if isinstance(mark, Dots)]
+            ringed = {tuple(at) for points in dots for at in points}
+            for i, at in enumerate(self.points):
+                drawn.append(Label(at, str(i), "muted", gap=14 if tuple(at) in ringed else 8))
         negative, positive = self.class_names
         notes = [message or self.lacking, self._coincidence]
         if self.X.shape[1] == 2 and not self.view.equal:
@@ -158,10 +162,21 @@ class Line:
         spots = along(ends, [0.07, 0.93, 0.14, 0.86, 0.21, 0.79, 0.28, 0.72])
         return [Path(ends, style), Label(spots, text, style, "centre")]
 
-    def arrow(self, text: str = "w") -> list[Mark]:
+    def clear_of(self, plane: Plane) -> "Line":
+        """The line, anchored where its arrow is clear of the examples unless it has a pivot."""
+        if self.pivot is not None or not len(self.ends) or not len(plane.X):
+            return self
+        roots = along(self.ends, [0.5, 0.4, 0.6, 0.3, 0.7, 0.22, 0.78])
+        reach = np.outer([0, ARM / 2, ARM, ARM + 18], normal(self.view, self.w))
+        spots = (roots[:, None] + reach).reshape(-1, 2)
+        room = cdist(self.view.pixels(spots), self.view.pixels(plane.X[:300])).min(axis=1)
+        room = (np.minimum(room, 22) * self.view.contains(spots)).reshape(len(roots), -1)
+        return replace(self, pivot=roots[room.min(axis=1).argmax()])
+
+    def arrow(self) -> list[Mark]:
         if not len(self.ends):
             return []
-        text = text if self.view.equal else "+ side"
+        text = "w" if self.view.equal else "+ side"
         return [Arrow(self.anchor, self._arm(ARM - 9)), Label(self._arm(ARM), text, gap=12)]
 
     def handles(self, width: bool = False) -> list[Mark]:
@@ -171,7 +186,7 @@ class Line:
             ("turn", self._arm(ARM), "Turn the line"),
         ]
         if width and len(self.ends):
-            beside = self.anchor + 50 * tangent(self.view, self.w)
+            beside = self.anchor + 70 * tangent(self.view, self.w)
             edge = feet(self.view, beside, self.w, self.b + 1)[0]
             spots.append(("width", edge, "Set the margin's width"))
         return [Handle(name, self.view.inside(at), hint) for name, at, hint in spots]

@@ -47,8 +47,8 @@ STYLES = {
     "negative": Style("paper", 1, fill="orange", marker="triangle", size=6),
     "positive-hollow": Style("blue", 0.8, marker="circle", size=2.4),
     "negative-hollow": Style("orange", 0.8, marker="triangle", size=2.4),
-    "positive-side": Style(fill="blue", opacity=0.07),
-    "negative-side": Style(fill="orange", opacity=0.08),
+    "positive-side": Style(fill="blue", opacity=0.055),
+    "negative-side": Style(fill="orange", opacity=0.06),
     "positive-hull": Style("blue", 1, fill="blue", opacity=0.12),
     "negative-hull": Style("orange", 1, fill="orange", opacity=0.14),
     "boundary": Style("ink", 2.2),
@@ -65,6 +65,6 @@ STYLES = {
     "wrong": Style("red", 1.5, marker="diamond", size=10),
     "current": Style("green", 2.5, fill="green", opacity=0.15, marker="circle", size=14),
     "target": Style("ink", 1.5, fill="paper", marker="circle", size=4),
-    "handle": Style("green", 2.2, fill="paper", marker="square", size=7),
+    "handle": Style("paper", 1.5, fill="green", marker="square", size=7.5),
 }
 FONT_SIZE = 13.0

@@ -119,7 +119,7 @@ def svm_scene(plane: Plane, fit: SVMFit) -> Scene:
     key = [("free", "support vector, dᵢ = 0"), ("bound", "support vector, dᵢ > 0")]
     solution = [Readout("b", number(cleaned(fit.b)))]
     if fit.kernel is None:
-        marks += Line(plane.view, fit.w, fit.b).arrow()
+        marks += Line(plane.view, fit.w, fit.b).clear_of(plane).arrow()
         key += [("slack", "slack up to 1"), ("error", "slack above 1: misclassified")]
         solution.insert(0, Readout("w", vector(fit.w, 4)))
     size, total = fit.norm**2 / 2, fit.primal or 1.0

@@ -68,7 +68,7 @@ def weight_space_scene(
 
 
 def _weight_space(plane: Plane, run: PerceptronRun, k: int, reach: float, cone: bool) -> Panel:
-    view = View(Axis("w", -reach, reach), Axis("w₀", -reach, reach), (310, 310))
+    view = View(Axis("w", -reach, reach), Axis("w₀", -reach, reach), (330, 330))
     Z = signed_patterns(plane)
     surface = Surface(view, lambda weights: np.maximum(-weights @ Z.T, 0).sum(axis=1), 5)  # (5-14)
     top = surface.heights.max()
@@ -92,4 +92,4 @@ def _weight_space(plane: Plane, run: PerceptronRun, k: int, reach: float, cone: 
     if k < run.n_updates:
         marks.append(Arrow(run.weights[k], run.weights[k + 1], "green"))
     marks.append(Handle("weights", view.inside(run.weights[k]), "Set w and w₀"))
-    return Panel(view, marks, "Weight space: hairs mark the right side")
+    return Panel(view, marks, "Weight space: hairs on the correct side")

@@ -64,7 +64,10 @@ class Lab {
       button(editor, "Delete", () => this.remove()),
     ];
     const adders = div(editor, "adders");
-    this.adders = [1, -1].map((sign) => button(adders, "", () => this.add(sign)));
+    for (const [sign, style, marker] of [[1, "positive", "circle"], [-1, "negative", "triangle"]]) {
+      const adder = button(adders, `Add ${sign > 0 ? "+1" : "−1"}`, () => this.add(sign));
+      drawSwatch(adder, { style, marker, size: 6 });
+    }
     this.below = div(this.root, "below");
     this.table = new ExampleTable(this.root, this);
   }
@@ -119,13 +122,14 @@ class Lab {
         node.plot.draw(panel, frame, place === "panels" ? frame.alt : null),
       );
     }
+    const widths = [this.mainPlot.width, this.side.firstChild?.plot.width ?? 330];
+    set(this.root, { style: `--left:${widths[0]};--right:${widths[1]}` });
     drawControls(this.tools, frame.controls.filter((c) => c.tool), this);
     drawControls(this.controls, frame.controls.filter((c) => !c.tool && c.kind !== "example"), this);
     drawKey(this.key, frame.key);
     drawReadouts(this.readouts, frame.readouts);
     this.table.draw(frame.table);
     set(this.message, { text: frame.message });
-    this.adders.forEach((button, k) => set(button, { text: `Add ${"●▲"[k]} ${frame.classes[1 - k]}` }));
     if (grown) [this.selected, this.adding] = [frame.signs.length - 1, false];
     if (this.selected >= frame.signs.length) this.selected = null;
     if (focused && (!focused.isConnected || (grown && focused.target?.plot))) {
@@ -193,7 +197,7 @@ class Lab {
 
 // Python displays a still just before the lab, for saved notebooks. Its PNG says what it is.
 function hideStill(el) {
-  for (let node = el, depth = 0; node && depth < 8; node = node.parentElement, depth++) {
+  for (let node = el, depth = 0; node && depth < 12; node = node.parentElement, depth++) {
     const image = node.previousElementSibling?.querySelector("img[src^='data:image/png;base64,']");
     if (image && atob(image.src.slice(22, 222)).includes("marginlab still")) {
       node.previousElementSibling.style.display = "none";

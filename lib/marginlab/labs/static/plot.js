@@ -39,6 +39,7 @@ class Plot {
     this.axes = svg(this.node, "g", { "aria-hidden": "true" });
     this.area = svg(this.node, "svg"); // an inner svg clips what it holds
     this.marks = svg(this.area, "g", { "aria-hidden": "true" });
+    this.backings = svg(this.area, "g", { class: "backings" });
     this.labels = svg(this.area, "g", { class: "labels", "aria-hidden": "true" });
     this.halo = svg(this.area, "circle", { class: "halo", r: 0 });
     this.points = svg(this.area, "g");
@@ -66,6 +67,10 @@ class Plot {
       const anchor = ["end", "middle", "start"][direction + 1];
       set(node, { text, x, y: y + 4.5, "text-anchor": anchor, style: `fill:var(--${colour})` });
     });
+    const backed = panel.labels.filter((label) => label[5]);
+    sync(this.backings, backed, byIndex, () => svg(this.backings, "rect"), (node, [, x, y, , , width]) =>
+      set(node, { x: x - width / 2, y: y - 8, width, height: 16, rx: 5 }),
+    );
     sync(this.handles, of("handle"), (mark) => mark.name, () => svg(this.handles, "path"), (node, mark) => {
       node.target = { plot: this, node, handle: mark.name };
       set(node, { class: "s-handle grip", "data-handle": mark.name, tabindex: 0, role: "button" });
@@ -109,7 +114,8 @@ class Plot {
     if (key === this.axesKey) return;
     Object.assign(this, { axesKey: key, frame });
     const { size: [width, height], margins: [left, top, right, bottom], x, y } = frame;
-    set(this.node, { viewBox: `0 0 ${left + width + right} ${top + height + bottom}` });
+    this.width = left + width + right;
+    set(this.node, { viewBox: `0 0 ${this.width} ${top + height + bottom}` });
     set(this.area, { x: left, y: top, width, height });
     this.axes.replaceChildren();
     const write = (text, x, y, anchor, more) =>

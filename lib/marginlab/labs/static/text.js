@@ -1,12 +1,16 @@
 // The key, the readouts and the table.
 
+function drawSwatch(parent, look) {
+  const swatch = svg(parent, "svg", { class: "swatch", viewBox: "0 0 20 20", "aria-hidden": "true" });
+  let d = look.closed ? "M1,4h18v12h-18z" : "M1,10h18";
+  if (look.marker) d = `M10,10${outline({ ...look, size: Math.min(look.size, 7) })}`;
+  svg(swatch, "path", { d, class: `s-${look.style}` });
+}
+
 function drawKey(parent, entries) {
   const create = (entry) => {
     const node = html(parent, "span");
-    const swatch = svg(node, "svg", { viewBox: "0 0 20 20", "aria-hidden": "true" });
-    let d = entry.closed ? "M1,4h18v12h-18z" : "M1,10h18";
-    if (entry.marker) d = `M10,10${outline({ ...entry, size: Math.min(entry.size, 7) })}`;
-    svg(swatch, "path", { d, class: `s-${entry.style}` });
+    drawSwatch(node, entry);
     html(node, "span", { text: entry.text });
     return node;
   };
