@@ -4,11 +4,13 @@ import ipywidgets
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import confusion_matrix, roc_auc_score
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 import marginlab as ml
 from marginlab.labs.own_data import MAX_DRAWN
+from marginlab.plot.study import confusion_and_roc, scores
 
 
 def loans(m=40):
@@ -113,11 +115,32 @@ def test_a_large_table_is_sampled_without_losing_a_rare_class():
         (["=a", "b, c"], ("a", "A")),
     ],
 )
-@pytest.mark.parametrize("scale", [1, 1e-9 / 3, 1000])
-def test_read_table_opens_a_saved_lab_unchanged(tmp_path, labels, names, scale):
-    X = scale * np.array([[1.234, 5], [2.5, 6], [3.125, 7], [4, 8.001]])
+@pytest.mark.parametrize("size", [1, 1e-9 / 3, 1000])
+def test_read_table_opens_a_saved_lab_unchanged(tmp_path, labels, names, size):
+    X = size * np.array([[1.234, 5], [2.5, 6], [3.125, 7], [4, 8.001]])
     lab = ml.SVMLab(X, labels * 2, names=names)
     lab.save(tmp_path / "points.csv")
     data = ml.read_table(tmp_path / "points.csv")
     assert (data.X.tolist(), data.y.tolist()) == (X.tolist(), labels * 2)
     assert data.features == list(names or ("x₁", "x₂"))
+
+
+@pytest.mark.parametrize("threshold", [0, -0.7])
+def test_the_confusion_matrix_and_roc_match_scikit_learns(threshold):
+    frame = loans()
+    values = scale(frame.income)
+    picture = confusion_and_roc(frame.repaid, values, threshold)
+    (tn, fp), (fn, tp) = confusion_matrix(frame.repaid == "yes", values > threshold)
+    assert f"{tp} yes found and {fn} missed, {tn} no cleared and {fp} false alarm" in picture.alt
+    assert f"area {roc_auc_score(frame.repaid, values):.3f}" in picture.alt
+    dot = picture.figure.axes[1].lines[-1].get_xydata()
+    np.testing.assert_allclose(dot, [[fp / (fp + tn), tp / (tp + fn)]])
+
+
+def test_the_picture_of_scores_names_the_misclassified():
+    fit = ml.fit_svm([-2, -1, 1.5, 1, 2, 3], [0, 0, 0, 1, 1, 1], lam=0.5)
+    picture = scores(fit, names=[f"case {k}" for k in "abcdef"])
+    named = [text.get_text() for text in picture.figure.texts if "case" in text.get_text()]
+    assert named == ["case c"]
+    with pytest.raises(ValueError, match="one entry for each"):
+        scores(fit, names=["a"])

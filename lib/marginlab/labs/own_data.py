@@ -95,7 +95,7 @@ class OwnDataLab(widgets.VBox):
             self.message.value = _plain(f"{kind}{error}")
         finally:
             self._busy = False
-        shown = [self.lab] if self.lab else []
+        shown: list[widgets.Widget] = [self.lab] if self.lab else []
         self.children = [self._top, *self._choices, *shown, self.message, *asked]
 
     def _uploaded(self) -> None:
