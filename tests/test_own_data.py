@@ -25,11 +25,11 @@ def loans(m=40):
 def upload(control, content, name="loans.csv"):
     """Set what the browser sets, which differs between ipywidgets 7 and 8."""
     about = {"name": name, "type": "", "size": len(content)}
-    button = control.upload
+    button, view = control.upload, memoryview(content)
     if ipywidgets.__version__.startswith("7."):
-        button.set_state({"metadata": [about], "data": [content], "_counter": button._counter + 1})
+        button.set_state({"metadata": [about], "data": [view], "_counter": button._counter + 1})
     else:
-        button.set_state({"value": [{**about, "content": memoryview(content), "last_modified": 0}]})
+        button.set_state({"value": [{**about, "content": view, "last_modified": 0}]})
 
 
 def opened(frame, **options):
@@ -103,6 +103,8 @@ def test_a_large_table_is_sampled_without_losing_a_rare_class():
     assert control.lab.y.tolist() == frame.repaid[control.rows - 2].tolist()
     assert "yes" in control.lab.y
     assert "random sample" in control.message.value
+    control.equal.value = True
+    assert sorted(control.lab.y) == ["no", "yes"]
 
 
 @pytest.mark.parametrize(

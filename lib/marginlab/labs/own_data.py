@@ -25,7 +25,7 @@ from ..tables.wording import AmbiguousError
 from .svm import SVMLab
 
 MAX_DRAWN = 2000
-_START = "Upload a CSV, TSV or xlsx file of up to 10 MB, or type a path and press Enter."
+_START = "Upload a CSV, TSV or xlsx file, or type a path and press Enter."
 
 
 class OwnDataLab(widgets.VBox):
@@ -57,10 +57,16 @@ class OwnDataLab(widgets.VBox):
         self.target = _menu("Target")
         self.classes = (_menu("Class"), _menu("against"))
         self.features = (_menu("Across"), _menu("Up"))
-        self.standardise = widgets.Checkbox(True, description="Standardise", indent=False)
+        self.standardise, self.equal = _tick("Standardise", True), _tick("Equal classes", False)
         self.question, self.message = _menu(""), widgets.HTML(_START)
-        self._top = _row(self.upload, self.path)
-        self._menus = [_row(self.target, *self.classes), _row(*self.features, self.standardise)]
+        # Jupyter's server drops a larger upload without a word to the kernel.
+        self._top = _row(
+            self.upload, self.path, widgets.Label("Give a file over 10 MB by its path.")
+        )
+        self._menus = [
+            _row(self.target, *self.classes),
+            _row(*self.features, self.standardise, self.equal),
+        ]
         self._choices: list[widgets.Widget] = []
         super().__init__([self._top, self.message])
 
@@ -68,7 +74,7 @@ class OwnDataLab(widgets.VBox):
         self._on(self.path, lambda: self._open(self.path.value.strip().strip('"')))
         self._on(self.question, self._answered)
         self._on(self.target, self._choose_target)
-        for control in (*self.classes, *self.features, self.standardise):
+        for control in (*self.classes, *self.features, self.standardise, self.equal):
             self._on(control, self._draw)
         if source is not None:
             self._attempt(lambda: self._open(source))
@@ -158,9 +164,9 @@ class OwnDataLab(widgets.VBox):
             raise ValueError("Choose two different features: numbers, dates or two-valued text.")
         decimal = self._answers.get("decimal")
         data = make_table(self._layout, self.target.value, features, classes, decimal=decimal)
-        X, names, drawn = data.X, data.features, _sample(data.y)
         if len(set(data.y.tolist())) < 2:
             raise ValueError(f"Only the class {data.y.tolist()[0]!r} has both of these features.")
+        X, names, drawn = data.X, data.features, _sample(data.y, self.equal.value)
         if self.standardise.value:
             X = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
             names = [f"{shorten(name, 28)}, standardised" for name in names]
@@ -208,14 +214,18 @@ def _features(layout: Layout, target: str) -> list[str]:
     return [column.name for column in columns]
 
 
-def _sample(y: Array) -> Array:
-    """At most MAX_DRAWN examples, with each class in proportion and never left out."""
-    if len(y) <= MAX_DRAWN:
-        return np.arange(len(y))
+def _sample(y: Array, equal: bool) -> Array:
+    """At most MAX_DRAWN examples: as many of each class, or each in proportion and never none."""
     rng = np.random.RandomState(0)
     first, second = (rng.permutation(np.flatnonzero(y == label)) for label in np.unique(y))
-    share = np.clip(round(MAX_DRAWN * len(first) / len(y)), 1, MAX_DRAWN - 1)
-    return np.sort(np.append(first[:share], second[: MAX_DRAWN - share]))
+    total = min(MAX_DRAWN, 2 * min(len(first), len(second)) if equal else len(y))
+    share = total // 2 if equal else np.clip(round(total * len(first) / len(y)), 1, total - 1)
+    return np.sort(np.append(first[:share], second[: total - share]))
+
+
+def _tick(description: str, value: bool) -> widgets.Checkbox:
+    layout = {"width": "auto", "margin": "2px 0 2px 16px"}
+    return widgets.Checkbox(value, description=description, indent=False, layout=layout)
 
 
 def _menu(description: str) -> widgets.Dropdown:
