@@ -47,12 +47,12 @@ def expect_line(X: Any, y: Any, lam: float, w: Any, b: Any) -> SVMFit:
     if w_is_right and given_b.matches(nearest_b):
         return best
     line = evaluate(X, y, lam, w=best.w if w_is_right else given_w.value, b=float(given_b.value))
-    fault = first_failure(line, ["10.52"])
-    if fault:
-        fault += " A hard margin has every dᵢ = 0."
+    broken, excess = line.kkt().conditions["10.52"], line.primal - best.primal
+    if not broken.holds:
+        fault = f"yᵢ(w′xᵢ − b) ≥ 1, which is (10.52) without slack, {broken.verdict}."
     else:
-        excess = line.primal - best.primal
-        fault = f"Your line costs {line.primal:.4g} in (10.51), which is {excess:.2g} too much."
+        objective = "(10.51)" if lam < np.inf else "½‖w‖²"
+        fault = f"Your line costs {line.primal:.4g} in {objective}, which is {excess:.2g} too much."
     if w_is_right:
         flipped = given_b.matches(-np.clip(-given_b.value, *best.b_interval))
         raise Wrong(f"w is right. {fault} {SIGN_OF_B if flipped else 'Look again at b.'}")
@@ -111,8 +111,7 @@ def expect_multipliers(X: Any, y: Any, lam: float, alpha: Any, *, by_value: bool
     if by_value:
         raise Wrong(
             f"Your α is feasible, but gives (10.61) the value {claim.dual:z.4g}, which is "
-            f"{best.dual - claim.dual:.2g} short of the maximum. "
-            + name_slip(given, {MISSING_HALF: best.alpha / 2})
+            f"{best.dual - claim.dual:.2g} short of the maximum."
         )
     raise Wrong(
         f"At the optimal line, {first_failure(claim, ['10.63', '10.62', '10.58', '10.60'])} "

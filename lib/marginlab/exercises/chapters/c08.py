@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-import marginlab as ml
 from marginlab.svm.fit import fit_svm
+from marginlab.svm.path import svm_path
 
 from ..answers import expect, expect_sequence
 from ..functions import case, expect_function
@@ -16,7 +16,7 @@ from ..verdict import exercise, require
 
 @exercise("08.1")
 def breakpoints_by_hand(breakpoints: Any) -> str:
-    truth = ml.svm_path([-1, 0, 2, 5], [-1, -1, 1, 1]).breakpoints
+    truth = svm_path([-1, 0, 2, 5], [-1, -1, 1, 1]).breakpoints
     slips = {
         "An example can also leave the margin, when its α reaches 0.": np.delete(truth, 1),
         "List them in increasing order.": truth[::-1],
@@ -81,7 +81,7 @@ def frozen_path(frozen: Any, scaled: Any) -> str:
 
 @exercise("08.5")
 def late_support_vector(lab: Any) -> str:
-    path = ml.svm_path(*lab_examples(lab))
+    path = svm_path(*lab_examples(lab))
     joins = [
         f"Example {event.example} joins the support vectors at λ = {lam:.3g}."
         for lam, events in zip(path.breakpoints, path.events)

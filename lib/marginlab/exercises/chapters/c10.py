@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-import marginlab as ml
 from marginlab.svm.candidate import evaluate
+from marginlab.svm.smo import run_smo
 
 from ..answers import expect, expect_examples
 from ..functions import case, expect_function
@@ -88,7 +88,7 @@ def step_function(smo_step: Any) -> str:
 @exercise("10.4")
 def false_start(lab: Any) -> str:
     X, y = lab_examples(lab, "lam")
-    smo = ml.run_smo(X, y, lab.lam, kernel=getattr(lab, "kernel", None))
+    smo = run_smo(X, y, lab.lam, kernel=getattr(lab, "kernel", None))
     require(smo.converged and smo.steps, "The run must take some steps and then converge.")
     first, alpha = smo.steps[0], smo.at(len(smo.steps)).alpha
     found = f"The first step raises examples {first.i} and {first.j}"

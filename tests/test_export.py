@@ -1,0 +1,83 @@
+import json
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from marginlab.exercises.export import export_chapters, without_solutions
+
+NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
+
+
+def details(summary, body):
+    return f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+@pytest.fixture
+def source(tmp_path):
+    folder = tmp_path / "source"
+    folder.mkdir()
+    text = details("Hint", "think of α") + "\n\n" + details("Solution", "forty-two")
+    for name in ("a", "b"):
+        cells = [new_code_cell("x = ..."), new_markdown_cell(text)]
+        nbformat.write(new_notebook(cells=cells), folder / f"{name}.ipynb")
+    return folder
+
+
+def test_only_solutions_go():
+    kept = [details("Hint", "h"), details("What you saw", "s"), details("Solution sets", "t")]
+    nested = details("Solution", details("Why", "inner") + " outer")
+    text = "\n".join([kept[0], nested, kept[1], details("<b>Solution</b>", "bold"), kept[2]])
+    assert without_solutions(text) == "\n\n".join(kept)
+
+
+def test_the_copies_are_valid_notebooks_and_the_source_is_untouched(source, tmp_path):
+    before = (source / "a.ipynb").read_bytes()
+    written = export_chapters(source, tmp_path / "new" / "folder")
+    assert [path.name for path in written] == ["a.ipynb", "b.ipynb"]
+    notebook = nbformat.read(written[0], 4)
+    nbformat.validate(notebook)
+    assert [cell.source for cell in notebook.cells] == ["x = ...", details("Hint", "think of α")]
+    assert (source / "a.ipynb").read_bytes() == before
+
+
+def test_one_existing_file_stops_everything(source, tmp_path):
+    (tmp_path / "b.ipynb").write_text("a student's work")
+    with pytest.raises(FileExistsError, match=r"b\.ipynb"):
+        export_chapters(source, tmp_path)
+    assert (tmp_path / "b.ipynb").read_text() == "a student's work"
+    assert not (tmp_path / "a.ipynb").exists()
+    with pytest.raises(FileExistsError):
+        export_chapters(source, source)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "not JSON",
+        "[]",
+        json.dumps(new_notebook(cells=[new_markdown_cell("<details><summary>Solution</summary>")])),
+    ],
+)
+def test_a_broken_notebook_is_named_and_nothing_is_written(source, tmp_path, text):
+    (source / "c.ipynb").write_text(text)
+    with pytest.raises(ValueError, match=r"c\.ipynb"):
+        export_chapters(source, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_folder_without_notebooks_is_an_error(tmp_path):
+    with pytest.raises(FileNotFoundError, match="no notebooks"):
+        export_chapters(tmp_path, tmp_path / "out")
+
+
+def test_the_book_loses_its_solutions_and_nothing_else(tmp_path):
+    removed = 0
+    for path in export_chapters(NOTEBOOKS, tmp_path):
+        original, copy = nbformat.read(NOTEBOOKS / path.name, 4), nbformat.read(path, 4)
+        for before, after in zip(original.cells, copy.cells, strict=True):
+            hint, solution, _ = before.source.partition("<details>\n<summary>Solution</summary>")
+            assert after.source == hint.strip() if solution else after == before
+            removed += bool(solution)
+    assert removed >= 44
