@@ -46,3 +46,19 @@ def awkward(seed):
     elif units == 3:
         X, lam = X * 10.0 ** rng.choice([-6, 0, 4, 6], size=d), 1
     return X, y, float(lam)
+
+
+def assert_expected(fit, case):
+    X, expected = np.array(case["X"]), case["expected"]
+    interval = expected.get("b_interval") or [expected["b"]] * 2
+    scores = (X @ expected["w"] if "w" in expected else expected["wx_train"]) - np.mean(interval)
+    np.testing.assert_allclose(fit.primal, expected["objective"], rtol=1e-6)
+    np.testing.assert_allclose(fit.b_interval, interval, rtol=1e-6, atol=1e-9)
+    assert (np.abs(fit.decision(X) - scores) <= 1e-6 * np.maximum(1, np.abs(scores))).all()
+    if "w" in expected:
+        np.testing.assert_allclose(fit.w, expected["w"], atol=1e-6 * np.abs(expected["w"]).max())
+
+
+def assert_same(fit, other):
+    np.testing.assert_allclose(fit.primal, other.primal, rtol=1e-6)
+    assert (np.abs(fit.scores - other.scores) <= 1e-6 * np.maximum(1, np.abs(other.scores))).all()

@@ -13,6 +13,7 @@ ClassWeight = Mapping[Any, float] | str | None
 
 # Inner products, and the products of those, must stay within the range of a float.
 LARGEST_FEATURE = 1e75
+_SIGNS = np.array([-1.0, 1.0])
 
 
 def as_features(X: ArrayLike) -> Array:
@@ -38,8 +39,8 @@ def as_features(X: ArrayLike) -> Array:
                     "Encode text as numbers and fill or drop missing values; read_table can help."
                 )
     features = np.array(table, dtype=float, order="C")
-    if not -LARGEST_FEATURE <= features.min() <= features.max() <= LARGEST_FEATURE:
-        row, column = np.argwhere(~(np.abs(features) <= LARGEST_FEATURE))[0]
+    if not np.einsum("ij,ij", features, features) <= LARGEST_FEATURE**2:
+        row, column = np.unravel_index(np.abs(features).argmax(), features.shape)
         value = features[row, column]
         fault = "NaN (a missing value)" if np.isnan(value) else f"{value:g}, which is too large"
         raise ValueError(f"{_cell_name(X, row, column)} is {fault}. Mend or drop that row.")
@@ -60,24 +61,32 @@ def as_examples(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
         # numpy turns a NaN in a list of text into the text "nan", so look at what was given.
         given = labels if hasattr(y, "dtype") else np.asarray(y, dtype=object).ravel()
         missing = [_is_missing(v) for v in given] if given.dtype == object else given != given
-        if np.any(missing):
+        if np.count_nonzero(missing):
             row = np.argmax(missing)
             raise ValueError(f"The label of row {row} is missing (NaN). Mend or drop that row.")
+    differs = labels != labels[0]
+    other = differs.argmax()
+    if not other or np.count_nonzero(differs ^ (labels == labels[other])):
+        raise _not_two_classes(labels)
     try:
-        classes = np.unique(labels)
+        first_is_positive = labels[0] > labels[other]
     except TypeError:
         raise ValueError("The labels mix text and numbers. Use one kind.") from None
-    if len(classes) == 1:
-        raise ValueError(f"There is only one class, {classes.tolist()[0]!r}. Two are needed.")
-    if len(classes) > 2:
-        some = ", ".join(map(repr, classes[:5].tolist())) + (", …" if len(classes) > 5 else "")
-        raise ValueError(
-            f"There are {len(classes)} classes ({some}), and a line separates two. "
-            "Keep two classes, or set one against the rest, as in y == label."
-        )
-    signs = np.where(labels == classes[1], 1.0, -1.0)
+    classes = labels.take([other, 0] if first_is_positive else [0, other])
+    signs = _SIGNS.take(differs != first_is_positive)
     signs.flags.writeable = False
     return features, signs, classes
+
+
+def _not_two_classes(labels: Array) -> ValueError:
+    classes = list(dict.fromkeys(labels.tolist()))
+    if len(classes) == 1:
+        return ValueError(f"There is only one class, {classes[0]!r}. Two are needed.")
+    some = ", ".join(map(repr, classes[:5])) + (", …" if len(classes) > 5 else "")
+    return ValueError(
+        f"There are {len(classes)} classes ({some}), and a line separates two. "
+        "Keep two classes, or set one against the rest, as in y == label."
+    )
 
 
 def column_names(X: ArrayLike) -> tuple[Any, ...] | None:
@@ -100,9 +109,9 @@ def as_new_rows(X: ArrayLike, width: int, columns: tuple[Any, ...] | None) -> Ar
 
 def example_weights(signs: Array, classes: Array, class_weight: ClassWeight) -> Array:
     """Each example's factor: 1, its class's entry, or for "balanced" m / (2 × class size)."""
-    positive, m = signs > 0, len(signs)
     if class_weight is None:
-        return np.ones(m)
+        return np.abs(signs)
+    positive, m = signs > 0, len(signs)
     if isinstance(class_weight, str) and class_weight == "balanced":
         return m / (2 * np.where(positive, positive.sum(), m - positive.sum()))
     if not isinstance(class_weight, Mapping):
@@ -117,7 +126,11 @@ def example_weights(signs: Array, classes: Array, class_weight: ClassWeight) -> 
 
 def as_positive(value: Any, name: str, *, infinite: bool = False) -> float:
     """`value` as a float above zero, or an error that uses `name`."""
-    if not isinstance(value, Real) or not float(value) > 0 or (value == math.inf and not infinite):
+    if (
+        not isinstance(value, float | Real)
+        or not float(value) > 0
+        or (value == math.inf and not infinite)
+    ):
         extra = " (math.inf is the hard margin)" if infinite else ""
         raise ValueError(f"{name} must be a positive number{extra}, not {value!r}.")
     return float(value)

@@ -28,25 +28,9 @@ class RBF:
         object.__setattr__(self, "gamma", as_positive(self.gamma, "gamma"))
 
     def __call__(self, A: ArrayLike, B: ArrayLike) -> Array:
-        exponent = self._exponent(np.atleast_2d(A), np.atleast_2d(B))
-        return np.exp(exponent, out=exponent).reshape(np.shape(A)[:-1] + np.shape(B)[:-1])[()]
-
-    def minus_one(self, A: Array, B: Array) -> Array:
-        """k − 1, which is slower but keeps its digits when k is close to 1."""
-        return np.expm1(-self.gamma * cdist(A, B, "sqeuclidean"))
-
-    def _exponent(self, A: Array, B: Array) -> Array:
-        if A.shape[1] > 4 and min(len(A), len(B)) > 8:
-            a, b = (self.gamma * np.einsum("ij,ij->i", M, M, dtype=float) for M in (A, B))
-            # ‖x‖² + ‖z‖² − 2x′z is far quicker, but cancels badly for points far from the origin.
-            if max(a.max(), b.max()) < 1e3:
-                exponent = A @ (2 * self.gamma * B).T
-                exponent -= a[:, None]
-                exponent -= b
-                return exponent
-        exponent = cdist(A, B, "sqeuclidean")
-        exponent *= -self.gamma
-        return exponent
+        K = cdist(np.atleast_2d(A), np.atleast_2d(B), "sqeuclidean")
+        K *= -self.gamma
+        return np.exp(K, out=K).reshape(np.shape(A)[:-1] + np.shape(B)[:-1])[()]
 
 
 @dataclass(frozen=True)
@@ -112,7 +96,7 @@ def gram_matrix(X: ArrayLike, kernel: Kernel | None = None) -> Array:
     check_size(len(X))
     K = on_tables(kernel, X)(X, X)
     if is_own(kernel):
-        check_gram(K.copy())
+        check_gram(K)
     return K
 
 
@@ -130,7 +114,7 @@ def check_size(m: int) -> None:
 
 
 def check_gram(K: Array) -> None:
-    """Raise unless K is symmetric and positive semidefinite. K is overwritten."""
+    """Raise unless K is symmetric and positive semidefinite."""
     size = max(K.max(), -K.min())
     if not np.isfinite(size):
         raise ValueError("This function is not a kernel: it gives NaN or infinity on these points.")
@@ -141,11 +125,15 @@ def check_gram(K: Array) -> None:
                 f"This function is not a kernel: it is not symmetric. For examples {i} and {h} "
                 f"it gives {K[i, h]:.4g} one way round and {K[h, i]:.4g} the other."
             )
+    # Cholesky's method succeeds just when no eigenvalue is negative. It overwrites one triangle,
+    # which is then put back from the other, to spare a copy.
     diagonal = K.diagonal().copy()
     np.fill_diagonal(K, diagonal + 1e-13 * len(K) * size + 1e-300)
-    if lapack.dpotrf(K.T, overwrite_a=True, clean=False)[1]:
-        np.fill_diagonal(K, diagonal)  # the factorisation spares the other triangle
-        lowest = eigvalsh(K.T, lower=True, subset_by_index=[0, 0], overwrite_a=True)[0]
+    failed = lapack.dpotrf(K.T, overwrite_a=True, clean=False)[1]
+    for i in range(len(K)):
+        K[i, :i], K[i, i] = K[:i, i], diagonal[i]
+    if failed:
+        lowest = eigvalsh(K, subset_by_index=[0, 0])[0]
         raise ValueError(
             f"This function is not a kernel: its Gram matrix has the eigenvalue {lowest:.3g}. "
             "Inner products never give a negative one, since that would be a negative ‖w‖²."

@@ -2,16 +2,18 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import blas
 
 from marginlab.examples import Array, ClassWeight, as_new_rows, as_vector
 from marginlab.kernels import Kernel, gram_matrix, is_own
 from marginlab.summary import Summary, classes_row, numbers
+from marginlab.svm.gram import Gram
 from marginlab.svm.kkt import Report
 from marginlab.svm.problem import Problem, as_problem
+from marginlab.threads import one_thread
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,38 +47,38 @@ class Candidate(Summary):
         shift = 0.0 if self.weights is None else self.weights @ self.problem.centre
         return float(self.threshold + shift) + 0.0
 
-    @cached_property
+    @property
     def beta(self) -> Array:
-        return self.alpha * self.y
+        return self.alpha * self.problem.y
 
-    @cached_property
+    @property
     def signed_scores(self) -> Array:
         """yᵢ(w′xᵢ − b)."""
-        return self.y * self.scores
+        return self.problem.y * self.scores
 
-    @cached_property
+    @property
     def w_from_alpha(self) -> Array:
         return weighted_sum(self.problem, self.beta)
 
-    @cached_property
+    @property
     def norm(self) -> float:
         """‖w‖."""
         if self.weights is None:
             return math.sqrt(max(self.beta @ (self.scores + self.threshold), 0))
-        return math.sqrt(self.weights @ self.weights)
+        return math.sqrt(self.weights.dot(self.weights))
 
     @property
     def margin(self) -> float:
         return 2 / self.norm if self.norm else math.inf
 
-    @cached_property
+    @property
     def primal(self) -> float:
-        penalty = 0.0 if self.lam == math.inf else self.caps @ self.slack
+        penalty = 0.0 if self.lam == math.inf else self.caps.dot(self.slack)
         return float(self.norm**2 / 2 + penalty)  # (10.51)
 
-    @cached_property
+    @property
     def dual(self) -> float:
-        squared = self.norm**2 if self.weights is None else self.w_from_alpha @ self.w_from_alpha
+        squared = self.norm**2 if self.weights is None else blas.dnrm2(self.w_from_alpha) ** 2
         return float(self.alpha.sum() - squared / 2)  # (10.61)
 
     @property
@@ -194,7 +196,7 @@ def candidate(
 
 def weighted_sum(problem: Problem, beta: Array) -> Array:
     """Σ αᵢyᵢxᵢ."""
-    total = beta @ problem.centred  # (10.58)
+    total = beta.dot(problem.centred)  # (10.58)
     return total if problem.centred is problem.X else total + _imbalance(beta) * problem.centre
 
 
@@ -202,7 +204,9 @@ def raw_scores(problem: Problem, rows: Array, w: Array | None, beta: Array) -> A
     """w′x for each centred row."""
     if w is not None:
         return rows @ w
-    return problem.products(rows, beta) + problem.shifted * _imbalance(beta)
+    with one_thread():
+        gram = Gram(problem, rows)
+        return gram.times(beta) + gram.shift * _imbalance(beta)
 
 
 def _imbalance(beta: Array) -> float:

@@ -9,9 +9,11 @@ import math
 from typing import Any, Protocol
 
 import numpy as np
+from scipy.linalg import blas
 
 from marginlab.examples import Array
 from marginlab.svm.errors import PrecisionError
+from marginlab.svm.problem import EPS
 
 
 class Space(Protocol):
@@ -43,45 +45,46 @@ def finish(space: Space, beta: Array, low: Array, high: Array, pivots: int) -> A
     for _ in range(pivots):
         step, is_ray = space.direction(beta, free, left)
         now, lowest, highest = beta[free], low[free], high[free]
-        moving = step.nonzero()[0]
-        walls = np.where(step > 0, highest, lowest)[moving]
-        room = (walls - now[moving]) / step[moving]
-        length = room.min(initial=math.inf)
-        if is_ray and length == math.inf:
-            ray = np.zeros(len(beta))
-            ray[free] = step / np.abs(step).max()
-            raise Unbounded(ray)
-        blocked = is_ray or length < 1
-        moved = now + length * step if blocked else now + step
-        beta[free] = np.minimum(np.maximum(moved, lowest), highest)
-        if blocked:
+        moved = now + step
+        if is_ray or np.count_nonzero((moved < lowest) | (moved > highest)):
+            moving = step.nonzero()[0]
+            walls = np.where(step > 0, highest, lowest)[moving]
+            room = (walls - now[moving]) / step[moving]
+            length = room.min()
+            if length == math.inf:
+                ray = np.zeros(len(beta))
+                ray[free] = step / np.abs(step).max()
+                raise Unbounded(ray)
             hit = room <= length
+            beta[free] = np.minimum(np.maximum(now + length * step, lowest), highest)
             beta[free[moving[hit]]] = walls[hit]
             stays = np.ones(len(free), dtype=bool)
             stays[moving[hit]] = False
-            free, left = free[stays] if stays.any() else free[:1], 1 - length
+            free, left = free[stays] if np.count_nonzero(stays) else free[:1], 1 - length
             continue
+        beta[free] = moved
         r, zero = space.residuals(beta, free)
         left = 1
-        urge = np.abs(r) * np.where(r > 0, beta < high, beta > low)
-        unsettled = urge[free].max() > zero
-        urge[free] = 0
-        wanted = (urge > zero).nonzero()[0]
+        objects = (r > zero) & (beta < high) | (r < -zero) & (beta > low)
+        if not np.count_nonzero(objects):
+            return free
+        objects[free] = False
+        wanted = objects.nonzero()[0]
         # Equations that rounding left unmet are solved again, but not for ever.
         repeats = 0 if len(wanted) else repeats + 1
-        if not len(wanted) and (not unsettled or repeats > 8):
+        if repeats > 8:
             return free
         # Freeing several at once is sure to gain only if some free example can move both ways.
         several = len(wanted) > 1 and len(free) > 4 and low[free[0]] < beta[free[0]] < high[free[0]]
         count = max(1, min(len(free), space.capacity // 2 - len(free)) // 2) if several else 1
-        free = np.concatenate([free, wanted[(-urge[wanted]).argsort()[:count]]])
+        free = np.concatenate([free, wanted[(-np.abs(r[wanted])).argsort()[:count]]])
     raise PrecisionError("the solver does not settle on a set of support vectors")
 
 
 def balance(beta: Array, low: Array, high: Array, certainty: Array | None = None) -> Array:
     """Restore Σβᵢ = 0 within the box, by moving free examples and then the least certain."""
     excess = beta.sum()
-    if not excess:
+    if not excess or (beta.dtype == float and abs(excess) < 2 * EPS * blas.dnrm2(beta)):
         return beta
     wall = low if excess > 0 else high
     room, inside = np.abs(beta - wall), (low < beta) & (beta < high)

@@ -6,17 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import blas
 
 from marginlab.examples import Array, ClassWeight
 from marginlab.kernels import RBF, Kernel
 from marginlab.summary import numbers
 from marginlab.svm.candidate import Candidate
 from marginlab.svm.errors import NotSeparableError, PrecisionError
-from marginlab.svm.features import FeatureSpace, FractionSpace, fractions
+from marginlab.svm.feature_space import FeatureSpace, FractionSpace, fractions
 from marginlab.svm.finish import Unbounded, balance, finish
-from marginlab.svm.gram import MAX_DOUBT, Gram, GramSpace
+from marginlab.svm.gram import Gram
+from marginlab.svm.gram_space import MAX_DOUBT, GramSpace
+from marginlab.svm.interior_point import interior_point, low_rank_features
 from marginlab.svm.problem import EPS, Problem, as_problem
-from marginlab.svm.starts import interior_point, low_rank_features, projected_gradient
+from marginlab.svm.splitting import splitting
+from marginlab.threads import one_thread
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,18 +57,25 @@ def fit_svm(
         raise ValueError("start must be an earlier result of fit_svm.")
     if start is None or len(start.alpha) != len(problem.y):
         return solve(problem)
-    alpha, capped = start.alpha, start.alpha >= start.caps
-    if start.lam != problem.lam and problem.lam < math.inf and capped.any():
-        alpha = np.where(capped, problem.caps, alpha * (problem.lam / start.lam))
+    alpha = start.alpha
+    if start.lam != problem.lam and problem.lam < math.inf and len(start.bound):
+        alpha = np.where(alpha < start.caps, alpha * (problem.lam / start.lam), problem.caps)
     return solve(problem, alpha)
 
 
 def solve(problem: Problem, guess: Array | None = None) -> SVMFit:
     """The certified optimum, from a guess at α if there is one."""
+    if problem.kernel is None and problem.X.size < 2000:  # too small to start any thread
+        return _solve(problem, guess)
+    with one_thread():
+        return _solve(problem, guess)
+
+
+def _solve(problem: Problem, guess: Array | None) -> SVMFit:
     m, d = problem.X.shape
     if guess is not None:
-        beta = balance(problem.y * np.minimum(np.maximum(guess, 0), problem.caps), *problem.box)
-    if problem.kernel is not None or d > m:
+        beta = balance(problem.y * np.minimum(np.abs(guess), problem.caps), *problem.box)
+    if problem.kernel is not None or d > max(m / 3, 16) or (d > 32 and problem.lam == math.inf):
         gram = _gram(problem)
         if guess is not None:
             with suppress(PrecisionError):
@@ -100,10 +111,10 @@ def _feature_start(problem: Problem) -> Array:
 
 
 def _gram_start(gram: Gram) -> Array:
-    if (low_rank := low_rank_features(gram)) is None:
-        return projected_gradient(gram)
+    if gram.problem.X.shape[1] > 3 or (low_rank := low_rank_features(gram)) is None:
+        return splitting(gram)
     if gram.problem.lam == math.inf:
-        return np.zeros(len(gram.X))
+        return np.zeros(len(gram.problem.y))
     return interior_point(gram.problem, *low_rank)
 
 
@@ -118,7 +129,7 @@ def _gram(problem: Problem) -> Gram:
 
 def _on_gram(gram: Gram, beta: Array, pivots: int) -> SVMFit:
     problem = gram.problem
-    space = GramSpace(gram, problem.y)
+    space = GramSpace(gram)
     try:
         finish(space, beta, *problem.box, pivots)
     except Unbounded as ray:
@@ -135,7 +146,7 @@ def _on_gram(gram: Gram, beta: Array, pivots: int) -> SVMFit:
 
 
 def _on_features(problem: Problem, beta: Array, pivots: int) -> SVMFit:
-    space = FeatureSpace(problem, problem.y)
+    space = FeatureSpace(problem)
     try:
         free = finish(space, beta, *problem.box, pivots)
     except Unbounded as ray:
@@ -145,15 +156,15 @@ def _on_features(problem: Problem, beta: Array, pivots: int) -> SVMFit:
         raise _hulls_meet(problem, weights) from None
     if space.doubt(beta, free, *problem.box) > MAX_DOUBT:
         raise PrecisionError("w is a small difference of huge terms")
-    beta = _snapped(problem, beta, float(problem.reach @ problem.reach))
-    # What is left of a sum that cancels is rounding: w is then exactly 0 in that feature.
-    w = space.w * (np.abs(space.w) > 4 * EPS * np.abs(beta).sum() * problem.reach)
-    w = w if np.abs(w - space.w) @ problem.reach < 1e-12 else space.w
-    return certified(problem, beta, w + 0.0, space.X @ w)
+    # What is left of a sum that cancels is rounding, and w is then exactly 0.
+    w, size = space.w, float(problem.reach.dot(problem.reach))
+    if blas.dnrm2(w) * math.sqrt(size) < min(4 * EPS * blas.dasum(beta) * size, 1e-9):
+        w = np.zeros(len(w))
+    return certified(problem, _snapped(problem, beta, size), w, space.X.dot(w))
 
 
 def _in_fractions(problem: Problem, beta: Array, pivots: int) -> SVMFit:
-    space = FractionSpace(problem, problem.y)
+    space = FractionSpace(problem)
     low, high = map(fractions, problem.box)
     beta = balance(fractions(beta * (problem.lam < math.inf)), low, high)
     try:
@@ -167,11 +178,11 @@ def _in_fractions(problem: Problem, beta: Array, pivots: int) -> SVMFit:
 def _snapped(problem: Problem, beta: Array, size: float) -> Array:
     """β with entries that only rounding keeps off a wall put on it."""
     alpha = np.abs(beta)
-    top = float(alpha.max())
+    top = float(alpha[alpha.argmax()])
     noise = min(1e-11 * top, 1e-10 / (size or 1)) + 32 * EPS * top
-    return problem.y * np.where(
-        problem.caps - alpha <= noise, problem.caps, alpha * (alpha > noise)
-    )
+    alpha[alpha <= noise] = 0
+    np.putmask(alpha, alpha >= problem.caps - noise, problem.caps)
+    return alpha * problem.y
 
 
 def certified(problem: Problem, beta: Array, w: Array | None, raw: Array) -> SVMFit:
@@ -180,8 +191,8 @@ def certified(problem: Problem, beta: Array, w: Array | None, raw: Array) -> SVM
     lowest, highest = b_range(problem, beta, raw)
     b, mu = (lowest + highest) / 2, problem.caps - alpha  # (10.59)
     scores = raw - b
-    shortfall = 1 - problem.y * scores
-    slack = np.where((mu == 0) & (shortfall > 1e-14), shortfall, 0.0)  # (10.63)
+    slack = 1 - problem.y * scores
+    slack[(mu > 0) | (slack < 1e-14)] = 0  # (10.63)
     leeway = (highest - lowest) / 2
     fit = SVMFit(problem, w, b, alpha, mu, slack, scores, leeway if leeway > 1e-11 else 0.0)
     if failing := fit.kkt().failing:
@@ -193,7 +204,8 @@ def b_range(problem: Problem, beta: Array, raw: Array) -> tuple[float, float]:
     """The b that (10.62) and (10.63) allow. A free example closes the range from both sides."""
     low, high = problem.box
     wanted = raw - problem.y
-    return float(wanted[beta > low].max()), float(wanted[beta < high].min())
+    floors, ceilings = wanted[beta > low], wanted[beta < high]
+    return float(floors[floors.argmax()]), float(ceilings[ceilings.argmin()])
 
 
 def _hulls_meet(problem: Problem, ray: Array) -> NotSeparableError:

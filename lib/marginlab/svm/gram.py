@@ -1,157 +1,122 @@
-"""The finish's linear algebra for any kernel, done on the Gram matrix."""
+"""Kernel values, computed when they are needed and as cheaply as is safe."""
 
-import math
-from typing import Any
+from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.spatial.distance import cdist
 
 from marginlab.examples import Array
 from marginlab.kernels import RBF, check_gram, is_own
-from marginlab.svm.errors import PrecisionError
-from marginlab.svm.finish import Unbounded
-from marginlab.svm.problem import BLOCK, EPS, Problem
+from marginlab.svm.problem import Problem
+from marginlab.threads import share
 
-MAX_DOUBT = 2e-7  # the most that rounding may move a score
+BLOCK = 2**17  # this many kernel values stay in the processor's cache
+EVERY = slice(None)
 
 
 class Gram:
-    """The Gram matrix, computed as it is needed until `store` keeps one triangle of it."""
+    """k(x, xₕ) − `shift` between centred `rows` (by default the examples) and the examples.
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.X = problem, problem.centred
-        self.packed: Array | None = None
-        self.everyone = np.arange(len(self.X))
-        self.starts = self.everyone * (self.everyone + 1) // 2
-        if is_own(problem.kernel):
-            self._store_own()
-        if isinstance(problem.kernel, RBF):
-            self.diagonal = np.full(len(self.X), 0.0 if problem.shifted else 1.0)
-            spread = 4 * problem.kernel.gamma * float(problem.reach @ problem.reach)
-            self.size = min(spread, 1.0) if problem.shifted else 1.0
-        else:
-            parts = np.array_split(self.everyone, len(self.X) // 32 + 1)
-            self.diagonal = np.concatenate([self.block(part, part).diagonal() for part in parts])
-            self.size = float(self.diagonal.max())
+    As Σβᵢ = 0, a constant shift cancels. RBF values crowd up against 1, so with a huge λ it is
+    k − 1 that keeps the digits. `rough` allows single precision, which is enough for a start.
+    """
 
-    def store(self) -> None:
-        if self.packed is not None:
+    def __init__(self, problem: Problem, rows: Array | None = None, rough: bool = False) -> None:
+        self.problem, kernel = problem, problem.kernel
+        self.left, self.right = problem.centred if rows is None else rows, problem.centred
+        self.values, self.shift = problem.on_tables, 0.0
+        self.stored: Array | None = None
+        if isinstance(kernel, RBF) and problem.lam > 1e4:
+            self.values = lambda A, B: np.expm1(-kernel.gamma * cdist(A, B, "sqeuclidean"))
+            self.shift = 1.0
+        elif isinstance(kernel, RBF):
+            self._as_one_product(
+                kernel.gamma, np.float32 if rough and problem.lam <= 1e3 else float
+            )
+        elif rows is None and kernel is None and len(self.left) < 3 * self.left.shape[1]:
+            self.stored = self.left @ self.left.T
+        elif rows is None and is_own(kernel):
+            check_gram(self.store())
+
+    def store(self) -> Array:
+        """Keep the whole matrix from now on."""
+        if self.stored is None:
+            self.stored = self.square(np.arange(len(self.left)), whole=True)
+        return self.stored
+
+    def _as_one_product(self, gamma: float, dtype: type) -> None:
+        """−γ‖x − z‖² = 2γx′z − γ‖x‖² − γ‖z‖², unless points are so far out that this cancels."""
+        a, b = (gamma * np.einsum("ij,ij->i", M, M) for M in (self.left, self.right))
+        furthest = max(a.max(), b.max())
+        if furthest > 1e3:
             return
-        m = len(self.X)
-        packed, rows = np.empty(m * (m + 1) // 2), max(min(4 * BLOCK // m, m // 8), 16)
-        for first in range(0, m, rows):
-            block = self.problem.inner(self.X[first : first + rows], self.X[: first + rows])
-            for i, row in enumerate(block, first):
-                packed[i * (i + 1) // 2 : (i + 1) * (i + 2) // 2] = row[: i + 1]
-        self.packed = packed
+        left, right = (np.ones((len(v), self.left.shape[1] + 2), dtype) for v in (a, b))
+        left[:, 2:], left[:, 0] = self.left * (2 * gamma), -a
+        right[:, 2:], right[:, 1] = self.right, -b
 
-    def _store_own(self) -> None:
-        """The reader's function is called once for each pair, and must prove to be a kernel."""
-        K = np.empty((len(self.X),) * 2)
-        for part in np.array_split(self.everyone, len(K) // 128 + 1):
-            K[part] = self.problem.inner(self.X[part], self.X)
-        self.packed = lapack.dtrttp(K.T)[0]
-        check_gram(K)
+        def values(A: Array, B: Array) -> Array:
+            exponent = A @ B.T
+            if furthest > (10 if dtype is np.float32 else 100):
+                np.maximum(exponent, -40, out=exponent)  # subnormal numbers are very slow
+            return np.exp(exponent, out=exponent)
 
-    def block(self, rows: Array, columns: Array) -> Array:
-        if self.packed is None:
-            return self.problem.inner(self.X[rows], self.X[columns])
-        rows = rows[:, None]
-        return self.packed.take(
-            self.starts.take(np.maximum(rows, columns)) + np.minimum(rows, columns)
-        )
+        self.left, self.right, self.values = left, right, values
 
-    def times(self, beta: Array) -> Array:
-        if self.packed is None:
-            return self.problem.products(self.X, beta)
-        return blas.dspmv(len(beta), 1.0, self.packed, beta)
+    @cached_property
+    def diagonal(self) -> Array:
+        m = len(self.right)
+        if isinstance(self.problem.kernel, RBF):
+            return np.full(m, 1 - self.shift)
+        parts = np.array_split(np.arange(m), m // 32 + 1)
+        return np.concatenate([self.block(part, part).diagonal() for part in parts])
 
+    @cached_property
+    def size(self) -> float:
+        """A bound on the size of an entry."""
+        kernel, reach = self.problem.kernel, self.problem.reach
+        if self.shift and isinstance(kernel, RBF):
+            return min(4 * kernel.gamma * float(reach @ reach), 1.0)
+        return float(self.diagonal.max())
 
-class GramSpace:
-    def __init__(self, gram: Gram, targets: Array) -> None:
-        self.gram, self.y, self.capacity = gram, targets, 4 * len(targets)
-        self.scored = self.raw = targets * 0  # raw holds w′xᵢ for the β in `scored`
-        self.r: Array | None = None
-        self.reference, self.members = -1, gram.everyone[:0]
-        self.factor, self.active = np.empty((0, 0)), np.empty(0, dtype=bool)
+    def block(self, rows: Array | slice, columns: Array | slice) -> Array:
+        if self.stored is not None:
+            return self.stored[rows][:, columns]
+        return self.values(self.left[rows], self.right[columns])
 
-    def direction(self, beta: Array, free: Array, left: Any) -> tuple[Array, bool]:
-        if self.r is None:
-            self.r = self.y - self.score(beta)
-        self.r *= left  # a part of a step closes that part of every free residual
-        step = np.zeros(len(beta))
-        if len(free) > 1:
-            self._factorise(free)
-            wanted = (self.r[self.members] - self.r[free[0]]) * self.active
-            step[self.members] = blas.dtrsv(self.factor, blas.dtrsv(self.factor, wanted, trans=1))
-            step[free[0]] = -step.sum()
-        # The ridge turns a ray into a very long step, which a wall stops just the same.
-        return step[free], False
+    def square(self, members: Array, whole: bool = False) -> Array:
+        """The lower triangle, or the whole, of the matrix between `members`."""
+        K = np.zeros((len(members),) * 2, self.left.dtype)
+        A, B = self.left[members], self.right[members]
 
-    def residuals(self, beta: Array, free: Array) -> tuple[Array, float]:
-        raw = self.score(beta)
-        self.r = (self.y - self.y[free[0]]) - (raw - raw[free[0]])
-        doubt = self.doubt(beta)
-        if doubt > MAX_DOUBT:
-            self._give_up_if_hopeless(beta, raw)
-        return self.r.copy(), 1e-11 * min(float(np.ptp(raw)), 1.0) + 4 * doubt
+        def fill(part: slice) -> None:
+            upto = EVERY if whole else slice(part.stop)
+            if self.stored is None:
+                K[part, upto] = self.values(A[part], B[upto])
+            else:
+                K[part, upto] = self.block(members[part], members[upto])
 
-    def score(self, beta: Array) -> Array:
-        """w′xᵢ for every example, from the change in β where that is cheaper and as exact."""
-        change = beta - self.scored
-        if self.gram.packed is None and change @ change < beta @ beta:
-            self.raw = self.raw + self.gram.times(change) if change.any() else self.raw
-        else:
-            self.raw = self.gram.times(beta)
-        self.scored = beta.copy()
-        return self.raw
+        self._in_blocks(fill, *K.shape)
+        return K
 
-    def doubt(self, beta: Array) -> float:
-        """How far rounding in the kernel's values could have moved a score."""
-        return EPS * self.gram.size * math.sqrt(beta @ beta)
+    def times(self, beta: Array, rows: Array | slice = EVERY) -> Array:
+        """Σₕ βₕ k(x, xₕ) for each row x."""
+        if self.stored is not None:
+            return (self.stored @ beta)[rows]
+        if self.problem.kernel is None:
+            return self.left[rows] @ (beta @ self.right)
+        used, A = beta.nonzero()[0], self.left[rows]
+        B, beta, total = self.right[used], beta[used].astype(A.dtype), np.zeros(len(A))
 
-    def _give_up_if_hopeless(self, beta: Array, raw: Array) -> None:
-        total, squared = np.abs(beta).sum(), beta @ raw
-        problem = self.gram.problem
-        if problem.lam == math.inf and squared < 4 * EPS * self.gram.size * total**2:
-            if not isinstance(problem.kernel, RBF):  # RBF separates any distinct points
-                raise Unbounded(beta)
-        elif problem.lam == math.inf and not isinstance(problem.kernel, RBF):
-            return  # go on, to learn whether the hulls meet
-        # The dual only rises, and never exceeds the final Σαᵢ.
-        if EPS * self.gram.size * (total - squared / 2) > MAX_DOUBT * math.sqrt(len(beta)):
-            raise PrecisionError("the multipliers are so large that rounding decides the scores")
+        def fill(part: slice) -> None:
+            total[part] = self.values(A[part], B) @ beta
 
-    def _factorise(self, free: Array) -> None:
-        """Cholesky's factor for the differences from free[0], updated if examples only left."""
-        is_free = np.zeros(len(self.y), dtype=bool)
-        is_free[free[1:]] = True
-        stays = is_free[self.members] & self.active
-        if free[0] == self.reference and np.count_nonzero(stays) == len(free) - 1:
-            gone = (self.active & ~stays).nonzero()[0]
-            if len(gone):
-                self.factor[:, gone] = 0
-                rows = self.factor[gone]
-                self.factor[gone] = 0
-                self.factor[gone, gone] = 1
-                width = min(8, len(stays))
-                self.factor = lapack.dtpqrt(0, width, self.factor, rows, overwrite_a=True)[0]
-            self.active = stays
-            return
-        gram, members, n = self.gram, is_free.nonzero()[0], len(free) - 1
-        self.reference, self.members, self.active = free[0], members, np.ones(n, dtype=bool)
-        edge = gram.block(free[:1], members)[0] - gram.diagonal[free[0]] / 2
-        for ridge in (4 * EPS * math.sqrt(n), 64 * EPS * n, 1e-9):
-            self.factor = np.empty((0, 0))  # let go of the old one before the new one is made
-            self.factor, rows = np.zeros((n, n), order="F"), max(BLOCK // n, 16)
-            for first in range(0, n, rows):
-                part, upto = slice(first, first + rows), slice(first + rows)
-                block = gram.block(members[part], members[upto])
-                block -= edge[part, None]
-                np.subtract(block, edge[upto], out=self.factor.T[part, upto])
-            sizes = np.abs(edge) + gram.diagonal[members] + gram.diagonal[free[0]]
-            self.factor[np.diag_indices(n)] += ridge * (sizes + 1e-6 * gram.size) + 1e-200
-            self.factor, failed = lapack.dpotrf(self.factor, overwrite_a=True)
-            if not failed:
-                return
-        raise PrecisionError("the Gram matrix is not positive semidefinite")
+        if len(used):
+            self._in_blocks(fill, len(A), len(B))
+        return total
+
+    def _in_blocks(self, fill: Callable[[slice], None], rows: int, columns: int) -> None:
+        height = max(BLOCK // columns, 64)
+        parts = [slice(first, first + height) for first in range(0, rows, height)]
+        # The reader's own function may not be safe to call from several threads.
+        share(fill, parts, alone=is_own(self.problem.kernel))

@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.linalg import blas
 
+from marginlab.examples import Array
 from marginlab.summary import Summary
 
 if TYPE_CHECKING:
@@ -97,35 +99,24 @@ class Report(Summary, Mapping[str, float]):
 
 
 def _misses(c: "Candidate") -> dict[str, Miss | None]:
-    alpha, mu, slack, caps, soft = c.alpha, c.mu, c.slack, c.caps, c.lam < math.inf
-    surplus = c.signed_scores - 1 + slack
-    # One row for each equation that speaks of single examples; the largest entry is its miss.
-    rows = [-surplus, -slack, -np.minimum(alpha, mu), np.abs(alpha * surplus), np.abs(alpha)]
-    if soft:
-        spare = caps - alpha
-        rows += [np.abs(spare - mu), np.abs(slack * spare), -np.minimum(alpha, spare)]
-    table = np.array(rows)
-    amounts, worst = table.max(axis=1, initial=0).tolist(), table.argmax(axis=1).tolist()
-    top, total = amounts[4] or 1.0, float(table[4].sum())
-
-    def miss(row: int, size: float) -> Miss:
-        return amounts[row] + 0.0, size, worst[row]
-
+    alpha, mu, slack, lam = c.alpha, c.mu, c.slack, c.lam
+    surplus, spare, soft = c.signed_scores - 1 + slack, c.caps - alpha, lam < math.inf
+    top, total = _largest(alpha, 1.0)[0] or 1.0, blas.dasum(alpha)
     stationary = NO_MISS
     if c.weights is not None:
         # A sum is known only to the rounding of its terms, which may be far larger than w.
-        sizes = np.maximum(c.norm, 1e-6 * total * c.problem.reach) + 1e-300
+        sizes = np.maximum(1e-6 * total * c.problem.reach, c.norm or 1e-150)
         apart = np.abs(c.weights - c.w_from_alpha)
-        feature = (apart / sizes if total else apart).argmax()
+        feature = (apart / sizes).argmax()
         stationary = float(apart[feature]), float(sizes[feature]), None
-    balanced: Miss = abs(float(c.beta.sum())), total, None
-    shared = miss(5, c.lam) if soft else None
-    box = miss(7 if soft else 2, top)
-    gap: Miss = abs(c.gap), max(abs(c.primal), abs(c.dual)), None
+    balanced: Miss = abs(float(alpha.dot(c.y))), total, None
+    shared = _largest(spare - mu, lam) if soft else None
+    box, primal, dual = _most_negative(np.minimum(alpha, spare), top), c.primal, c.dual
+    gap: Miss = abs(primal - dual), max(abs(primal), abs(dual)), None
     return {
-        "10.52": miss(0, 1.0),
-        "10.53": miss(1, 1.0),
-        "10.54": miss(2, top),
+        "10.52": _most_negative(surplus, 1.0),
+        "10.53": _most_negative(slack, 1.0),
+        "10.54": _most_negative(np.minimum(alpha, mu), top),
         "10.55": stationary,
         "10.56": shared,
         "10.57": balanced,
@@ -133,6 +124,16 @@ def _misses(c: "Candidate") -> dict[str, Miss | None]:
         "10.59": shared,
         "10.60": balanced,
         "10.61": box if box[0] > TOLERANCE * top else gap,
-        "10.62": miss(3, top),
-        "10.63": miss(6, c.lam) if soft else None,
+        "10.62": _largest(alpha * surplus, top),
+        "10.63": _largest(slack * spare, lam) if soft else None,
     }
+
+
+def _largest(values: Array, size: float) -> Miss:
+    worst = int(np.abs(values).argmax())
+    return abs(values.item(worst)), size, worst
+
+
+def _most_negative(values: Array, size: float) -> Miss:
+    worst = int(values.argmin())
+    return abs(min(values.item(worst), 0.0)), size, worst

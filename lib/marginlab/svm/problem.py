@@ -1,9 +1,7 @@
 """The data, the trade-off and the kernel: everything that (10.51) to (10.53) are given."""
 
 import math
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,17 +20,17 @@ from marginlab.kernels import RBF, Kernel
 EPS = float(np.finfo(float).eps)
 MAX_CELLS = 50_000_000
 MAX_SHORTER_SIDE = 3_000
-BLOCK = 2**16  # kernel values computed at once; this many stay in the processor's cache
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
+class Problem(NamedTuple):
     X: Array
     y: Array  # ±1
     classes: Array
     columns: tuple[Any, ...] | None
     lam: float
     factors: Array  # each example's class weight
+    caps: Array  # λ for each example
+    box: tuple[Array, Array]  # 0 ≤ αᵢ ≤ λ, as the lowest and highest βᵢ
     kernel: Kernel | None
     on_tables: Kernel
     centre: Array
@@ -40,39 +38,13 @@ class Problem:
     reach: Array  # the largest size of each centred feature
 
     def at(self, lam: float) -> "Problem":
-        return replace(self, lam=as_lam(lam))
+        caps = as_lam(lam) * self.factors
+        return self._replace(lam=float(lam), caps=caps, box=_box(self.y, caps))
 
-    @cached_property
-    def caps(self) -> Array:
-        """λ for each example."""
-        return self.lam * self.factors
 
-    @cached_property
-    def box(self) -> tuple[Array, Array]:
-        """0 ≤ αᵢ ≤ λ, as the lowest and highest βᵢ."""
-        limit = self.y * self.caps
-        return np.minimum(limit, 0), np.maximum(limit, 0)
-
-    @cached_property
-    def shifted(self) -> bool:
-        """Whether to work with k − 1. As Σβᵢ = 0 the 1 cancels, and a huge β needs the digits."""
-        return isinstance(self.kernel, RBF) and self.lam > 1e4
-
-    def inner(self, A: Array, B: Array) -> Array:
-        """The kernel between rows that are already centred."""
-        if self.shifted and isinstance(self.kernel, RBF):
-            return self.kernel.minus_one(A, B)
-        return self.on_tables(A, B)
-
-    def products(self, A: Array, beta: Array) -> Array:
-        """Σₕ βₕ inner(x, xₕ) for each centred row x of A."""
-        used = np.flatnonzero(beta)
-        if not len(used):
-            return np.zeros(len(A))
-        B, beta, rows = self.centred[used], beta[used], max(4 * BLOCK // len(used), 16)
-        return np.concatenate(
-            [self.inner(A[first : first + rows], B) @ beta for first in range(0, len(A), rows)]
-        )
+def _box(y: Array, caps: Array) -> tuple[Array, Array]:
+    limit = y * caps
+    return np.minimum(limit, 0.0), np.maximum(limit, 0.0)
 
 
 def as_lam(lam: float) -> float:
@@ -95,25 +67,34 @@ def as_problem(
             f"{MAX_SHORTER_SIDE:,} on the table's shorter side, and X is "
             f"{X.shape[0]:,} × {X.shape[1]:,}. Take a sample, or keep fewer features."
         )
-    # Column by column is the slow way through a table, unless it is turned first.
-    low, high = (f(X.T.copy(), 1) if X.shape[1] < 8 else f(X, 0) for f in _EXTREMES)
-    # Subtracting within a factor of 2 is exact (Sterbenz), and other features need no centring.
-    far = high - low < np.minimum(np.abs(low), np.abs(high))
-    movable = kernel is None or isinstance(kernel, RBF)
-    centre = (low + high) / 2 * (far & movable)
+    factors = example_weights(y, classes, class_weight)
+    caps = lam * factors
+    centre, centred, reach = _centre(X, movable=kernel is None or isinstance(kernel, RBF))
     return Problem(
         X=X,
         y=y,
         classes=classes,
         columns=columns,
         lam=lam,
-        factors=example_weights(y, classes, class_weight),
+        factors=factors,
+        caps=caps,
+        box=_box(y, caps),
         kernel=kernel,
         on_tables=kernels.on_tables(kernel, X),
         centre=centre,
-        centred=X - centre if np.count_nonzero(centre) else X,
-        reach=np.maximum(high - centre, centre - low),
+        centred=centred,
+        reach=reach,
     )
 
 
-_EXTREMES = (np.minimum.reduce, np.maximum.reduce)
+def _centre(X: Array, movable: bool) -> tuple[Array, Array, Array]:
+    """Centre the features that lie far from 0 for their spread, whose digits would cancel."""
+    features = X.T.copy() if X.shape[1] < 64 else X.T  # short rows are slow to reduce across
+    low, high = np.minimum.reduce(features, axis=1), np.maximum.reduce(features, axis=1)
+    reach = np.maximum(high, -low)
+    # Subtracting within a factor of 2 is exact (Sterbenz), so centring loses nothing.
+    far = high - low < reach / 2
+    if not (movable and np.count_nonzero(far)):
+        return np.zeros(len(reach)), X, reach
+    centre = far * (low + high) / 2
+    return centre, X - centre, np.maximum(high - centre, centre - low)

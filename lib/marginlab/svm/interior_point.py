@@ -1,0 +1,89 @@
+"""A start for problems with few features, or with a kernel that a few features can imitate."""
+
+import math
+
+import numpy as np
+from scipy.linalg import lapack
+
+from marginlab.examples import Array
+from marginlab.svm.finish import balance
+from marginlab.svm.gram import EVERY, Gram
+from marginlab.svm.problem import Problem
+
+SIDES = np.array([[1.0], [-1.0]])  # a step in α raises α and lowers μ
+
+
+def interior_point(problem: Problem, features: Array, extra: Array | float = 0.0) -> Array:
+    """Mehrotra's method, for a Gram matrix that is features · features′ + diag(extra).
+
+    Newton's method on the KKT conditions, with the products (10.62) and (10.63) led to 0 together.
+    """
+    y, (m, d) = problem.y, features.shape
+    A = np.empty((d + 1, m))  # (w, b) @ A is yᵢ(w′xᵢ − b)
+    np.multiply(features.T, y, out=A[:d])
+    A[d] = -y
+    ridge = np.append(np.ones(d), 0)
+    regulariser, v = np.diag(ridge), np.zeros(d + 1)
+    multipliers = np.outer([0.25, 0.75], problem.caps)  # α and μ
+    partners = np.full((2, m), 2.0)  # the surplus in (10.52), and d
+    change, scaled = np.zeros((2, m)), np.empty_like(A)
+    with np.errstate(all="ignore"):
+        for _ in range(80):
+            alpha, products, ratio = multipliers[0], multipliers * partners, partners / multipliers
+            weight = 1 / (ratio[0] + ratio[1] + extra)
+            np.multiply(A, np.sqrt(weight), out=scaled)
+            factor, failed = lapack.dpotrf(scaled @ scaled.T + regulariser, clean=False)
+            if failed or not math.isfinite(gap := products.sum()):
+                break
+            shortfall, pull, per_unit = 1 - v.dot(A) - extra * alpha, ridge * v, SIDES / multipliers
+
+            # First aim straight at products of 0. A multiplier that is bound for 0 changes by
+            # about −100%, and one that will stay by about 0%.
+            dv = lapack.dpotrs(factor, A.dot(weight * shortfall + alpha) - pull)[0]
+            change = per_unit * (weight * (shortfall - dv.dot(A)))
+            relative_gap = gap / alpha.sum()
+            if relative_gap < 1e-2:
+                undecided = np.count_nonzero(np.abs(change + 0.5) < 0.35)
+                if undecided <= 2 + d // 16 or relative_gap < 1e-11:
+                    break
+            # Then aim at a common value, lower the further that step could have gone.
+            length = 1 / max(1.0, -change.min(), 1 + change.max())
+            curve = change * (1 + change)
+            reached = 1 - length - length**2 * np.vdot(products, curve) / gap
+            aim = reached**3 * gap / (2 * m) / products + curve
+            push = aim * partners
+            shortfall += push[0] - push[1]
+            dv = lapack.dpotrs(factor, A.dot(weight * shortfall + alpha) - pull)[0]
+            step = per_unit * (weight * (shortfall - dv.dot(A)))
+            follow = aim - 1 - step
+            length = 0.99 / max(0.99, -step.min(), -follow.min())
+            if not math.isfinite(step.sum()):
+                break
+            v += length * dv
+            multipliers *= 1 + length * step
+            partners *= 1 + length * follow
+    low, high = problem.box
+    alpha = np.where(change[1] < -0.5, problem.caps, multipliers[0] * (change[0] >= -0.5))
+    return balance(y * np.minimum(alpha, problem.caps), low, high, partners[0] + partners[1])
+
+
+def low_rank_features(gram: Gram) -> tuple[Array, Array] | None:
+    """A few features with nearly the kernel's inner products (pivoted Cholesky), if they exist."""
+    m, lam = len(gram.problem.y), gram.problem.lam
+    shift = gram.shift
+    rest = gram.diagonal + shift
+    rows = np.empty((min(m, max(m // 8, 100), 400), m))
+    enough, whole = max(3e-4 / lam, 1e-14 * rest.max()), rest.mean()
+    for rank in range(len(rows) + 1):
+        pivot, missing = rest.argmax(), rest.mean()
+        if rest[pivot] <= enough or missing <= enough / 30:
+            break
+        # Give up early if what is missing shrinks slowly, and at the end if much is left.
+        if missing > whole * (1e-3 if rank == len(rows) else 0.2 if rank == 40 else math.inf):
+            return None
+        if rank == len(rows):
+            break
+        column = gram.block(slice(pivot, pivot + 1), EVERY)[0] + shift
+        rows[rank] = (column - rows[:rank, pivot] @ rows[:rank]) / math.sqrt(rest[pivot])
+        rest = np.maximum(rest - rows[rank] ** 2, 0)
+    return rows[:rank].T, rest
