@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 import pytest
+from browser.jupyter import LiveLab, chromium
 from nbformat.v4 import new_code_cell, new_notebook
-from playwright.sync_api import expect, sync_playwright
 from refresh import METADATA
 
 import marginlab as ml
@@ -60,8 +60,7 @@ def served(*command, cwd):
         )
         try:
             wait_for_port(server, port)
-            with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            with chromium() as browser:
                 page = browser.new_page(
                     base_url=f"http://127.0.0.1:{port}", viewport={"width": 1400, "height": 1400}
                 )
@@ -85,7 +84,7 @@ def wait_for_port(server, port):
 
 
 def run_cell(page, number):
-    page.locator(".cm-content, .CodeMirror-code").locator("visible=true").nth(number).click()
+    page.locator(".jp-Notebook .cm-content, .input .CodeMirror-code").nth(number).click()
     page.keyboard.press("Control+Enter")
 
 
@@ -105,19 +104,11 @@ def check_a_lab_can_be_dragged(page, folder, route):
     )
     open_notebook(page, f"{route}/drag.ipynb")
     run_cell(page, 0)
-    primal = page.locator('.marginlab [data-role="primal"]')
-    before = primal.inner_text()
-    point = page.locator('.marginlab [data-point="1"]')
-    point.hover()
-    box = point.bounding_box()
-    page.mouse.down()
-    page.mouse.move(box["x"] + 70, box["y"] + 30, steps=12)
-    page.mouse.up()
-    expect(primal).not_to_have_text(before, timeout=PATIENCE * 1000)
-    for _ in range(PATIENCE):
-        run_cell(page, 1)
-        solved = float(page.get_by_text(re.compile(r"^solved=\d")).inner_text().split("=")[1])
-        if float(primal.inner_text()) == pytest.approx(solved, rel=1e-4) != float(before):
-            return
-        page.wait_for_timeout(1000)
-    pytest.fail(f"the lab shows {primal.inner_text()} and the kernel has {solved}")
+    lab = LiveLab(page.locator(".marginlab"))
+    lab.settle()
+    before = lab.number("primal")
+    lab.drag(lab.point(1), 70, 30)
+    run_cell(page, 1)
+    solved = float(page.get_by_text(re.compile(r"^solved=\d")).inner_text().split("=")[1])
+    assert lab.number("primal") == pytest.approx(solved, rel=1e-4)
+    assert before != pytest.approx(solved, rel=1e-2)

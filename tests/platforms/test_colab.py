@@ -4,13 +4,13 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from browser.jupyter import LiveLab
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 from publish import SOURCE
 from refresh import WIDGET_VIEW, execute, warnings_in
 from reproduction import (
     CHAPTERS,
-    DATA,
     LABS,
     PATIENCE,
     check_a_lab_can_be_dragged,
@@ -36,9 +36,8 @@ sys.modules["google.colab.output"] = types.SimpleNamespace(
     _widgets=types.SimpleNamespace(_installed_url="manager.js"),
 )
 import marginlab as ml
-{DATA}
 """
-EVERY_LAB = f"import marginlab as ml\n{DATA}\nfor name in {LABS}: display(getattr(ml, name)(X, y))"
+EVERY_LAB = f"import marginlab as ml\nfor name in {LABS}: display(getattr(ml, name)())"
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +92,7 @@ def installed(python, repository):
 
 
 def test_every_lab_asks_for_colabs_widget_manager(installed, tmp_path):
-    sources = [STAND_IN, *(f"ml.{name}(X, y)" for name in LABS)]
+    sources = [STAND_IN, *(f"ml.{name}()" for name in LABS)]
     notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
     execute(notebook, tmp_path, str(installed))
     for cell in notebook.cells[1:]:
@@ -103,9 +102,17 @@ def test_every_lab_asks_for_colabs_widget_manager(installed, tmp_path):
 
 def test_every_lab_is_drawn_and_one_dragged_under_ipywidgets_7(installed, tmp_path):
     write_notebook(tmp_path / "labs.ipynb", EVERY_LAB)
+    (tmp_path / "table.csv").write_text("a,b,kind\n0.5,1.5,p\n1.5,0.2,p\n3.1,2.5,q\n4.2,3.5,q\n")
     with served(installed.with_name("jupyter-notebook"), cwd=tmp_path) as page:
         check_a_lab_can_be_dragged(page, tmp_path, "/notebooks")
         open_notebook(page, "/notebooks/labs.ipynb")
         run_cell(page, 0)
-        drawn = page.locator(".marginlab:has([data-point])")
+        # OwnDataLab draws once it has a file, and ipywidgets 7 hands over uploads in its own way.
+        with page.expect_file_chooser() as chooser:
+            page.locator(".widget-upload").click()
+        chooser.value.set_files(tmp_path / "table.csv")
+        drawn = page.locator(".marginlab:has(svg)")
         expect(drawn).to_have_count(len(LABS), timeout=PATIENCE * 1000)
+        for lab in map(LiveLab, drawn.all()):
+            lab.settle()
+            assert lab.text("notice") == ""
