@@ -34,8 +34,8 @@ def xor() -> Data:
 
 
 def three_kinds() -> Data:
-    """Made up so that at λ = 1 each kind of αᵢ occurs. Then w = (¾, ¼) and b = 3½."""
-    return _labelled([(5, 3), (2, 2), (6, 2), (4, 6)], [(2, 4), (3, 0), (0, 1), (4, 1)])
+    """Made up so that at λ = 1 each kind of αᵢ occurs. Then w = (1, ¾) and b = 5½."""
+    return _labelled([(5, 5), (2, 6), (5, 2), (4, 3)], [(3, 0), (0, 1), (3, 4), (3, 2)])
 
 
 def separable() -> Data:

@@ -72,10 +72,12 @@ class DiscriminantLab(Lab):
         return with_line(state)
 
     def _scene(self, state: State) -> Scene:
-        return discriminant_scene(state.plane, state.line.w, 0.0 - state.b, np.asarray(state.probe))
+        return discriminant_scene(
+            state.plane, state.weights, 0.0 - state.b, np.asarray(state.probe)
+        )
 
     def _own_controls(self, state: State) -> list[Control]:
-        w, norm = state.line.w, math.hypot(*state.line.w)
+        w, norm = state.weights, math.hypot(*state.weights)
 
         def times(label: str, factor: float) -> Control:
             return button(
@@ -94,7 +96,7 @@ class DiscriminantLab(Lab):
         if handle != "normal":
             return super()._drag(state, handle, at)
         # Turning about the origin keeps ‖w‖ and l₀.
-        norm = math.hypot(*state.line.w) or 1.0
+        norm = math.hypot(*state.weights) or 1.0
         return state.but(w=at * (norm / math.hypot(*at))) if at.any() else state
 
     def _keywords(self) -> dict[str, Any]:
@@ -154,11 +156,11 @@ class MarginLab(SolvingLab):
     def _own_controls(self, state: State) -> list[Control]:
         def canonical() -> State:
             least = signed_scores(state.plane, state.line).min()
-            return state.but(w=state.line.w / least, b=state.b / least) if separates else state
+            return state.but(w=state.weights / least, b=state.b / least) if separates else state
 
         separates = width(state.plane, state.line) > 0
         return [
-            *weight_boxes(state.line.w, state.b, "b", lambda w, b: state.but(w=w, b=b)),
+            *weight_boxes(state.weights, state.b, "b", lambda w, b: state.but(w=w, b=b)),
             button("Rescale to canonical", canonical, separates),
             toggle("Show the optimum", state, "optimum"),
             toggle("Show the hulls", state, "hulls"),

@@ -104,7 +104,7 @@ class DualLab(TradeOffLab):
         partner = _OTHER_CLASS if state.partner is None else partners[state.partner + 1]
         return [
             *lam_controls(state, ahead=False),
-            *weight_boxes(state.line.w, state.b, "b", lambda w, b: state.but(w=w, b=b)),
+            *weight_boxes(state.weights, state.b, "b", lambda w, b: state.but(w=w, b=b)),
             choice("Balance with", partners, partner, pair),
             button("Take w from α", lambda: state.but(w=(alpha * plane.signs) @ plane.X)),
             button("Solve", solve, isinstance(best, SVMFit)),
@@ -125,7 +125,7 @@ class KKTLab(TradeOffLab):
     presets: ClassVar = {
         "three kinds": presets.THREE_KINDS,
         "no free support vector": presets.points(
-            [(1, 0.5), (3, -0.5), (-1, -0.5), (-3, 0.5)], [1, 1, -1, -1]
+            [(1, 0.5), (4, 0), (-1, -0.5), (-3, -2)], [1, 1, -1, -1]
         ).using(lam=0.2),
         "alpha not unique": presets.points(
             [(1, 1), (1, -1), (-1, 1), (-1, -1)], [1, 1, -1, -1]
@@ -191,7 +191,7 @@ class KKTLab(TradeOffLab):
         return unsolved_scene(state.plane, kkt_scenes.ALT, best)  # type: ignore[arg-type]
 
     def _drag(self, state: State, handle: str, at: np.ndarray) -> State:
-        line = dragged(self._set(state).line.clear_of(state.plane), handle, at)
+        line = dragged(self._set(state).line, handle, at)
         return self._set(state, w=line.w, b=line.b, pivot=line.pivot)
 
     def _own_controls(self, state: State) -> list[Control]:
@@ -200,17 +200,16 @@ class KKTLab(TradeOffLab):
             button("Hold this solution", lambda: self._set(state), bool(c) and not held),
             button("Back to the optimum", lambda: state.but(w=None, alpha=None), held),
         ]
-        if not c:
-            return [*lam_controls(state), *buttons]
 
         def entry(label: str, name: str) -> Control:
             def apply(i: int, value: float) -> State:
                 values = getattr(c, name)
                 return self._set(state, **{name: [*values[:i], value, *values[i + 1 :]]})
 
-            return example_box(label, getattr(c, name), apply)
+            return example_box(label, getattr(c, name, np.empty(0)), apply)
 
-        boxes = weight_boxes(c.w, c.b, "b", lambda w, b: self._set(state, w=w, b=b))
+        line = c or state.line
+        boxes = weight_boxes(line.w, line.b, "b", lambda w, b: self._set(state, w=w, b=b))
         slack = [entry("dᵢ", "slack")] if state.lam < math.inf else []
         return [*lam_controls(state), *boxes, *buttons, entry("αᵢ", "alpha"), *slack]
 

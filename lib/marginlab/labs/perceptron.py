@@ -9,7 +9,6 @@ from ..perceptron import PerceptronRun, train_perceptron
 from ..scenes import Scene
 from ..scenes import perceptron as in_the_plane
 from ..scenes import weight_space as in_weight_space
-from ..scenes.plane import Line
 from ..svm.errors import NotSeparableError, PrecisionError
 from ..svm.fit import fit_svm
 from . import presets
@@ -65,7 +64,7 @@ class RunLab(Lab):
         return state.max_epochs or min(max(10_000 // m, 10), 300)
 
     def _run(self, state: State) -> PerceptronRun | None:
-        plane, w, w0, passes = state.plane, state.line.w, 0.0 - state.b, self._passes(state)
+        plane, w, w0, passes = state.plane, state.weights, 0.0 - state.b, self._passes(state)
         if plane.lacking:
             return None
         return self._remember(
@@ -82,7 +81,7 @@ class RunLab(Lab):
 
     def _weights(self, state: State) -> np.ndarray:
         run = self._run(state)
-        start = np.append(state.line.w, 0.0 - state.b)
+        start = np.append(state.weights, 0.0 - state.b)
         return frozen(run.weights[self._step(state)] if run else start)
 
     def _set(self, state: State, **settings: Any) -> State:
@@ -93,7 +92,7 @@ class RunLab(Lab):
 
     def _own_controls(self, state: State) -> list[Control]:
         run, shown = self._run(state), self._weights(state)
-        by_hand = bool(state.line.w.any() or state.b)
+        by_hand = bool(state.weights.any() or state.b)
         return [
             player(state, "update", self._step(state), run.n_updates if run else 0),
             *weight_boxes(shown[:-1], shown[-1], "w₀", lambda w, w0: self._set(state, w=w, w0=w0)),
@@ -127,7 +126,7 @@ class PerceptronLab(RunLab):
 
     def _drag(self, state: State, handle: str, at: np.ndarray) -> State:
         shown = self._weights(state)
-        line = dragged(Line(state.plane.view, shown[:-1], -shown[-1], state.pivot), handle, at)
+        line = dragged(state.but(w=shown[:-1], w0=shown[-1]).line, handle, at)
         return self._set(state, w=line.w, w0=-line.b, pivot=line.pivot)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -43,9 +44,12 @@ class State:
     linear_axes: bool = False
 
     @property
+    def weights(self) -> np.ndarray:
+        return np.zeros(self.plane.X.shape[1]) if self.w is None else self.w
+
+    @cached_property
     def line(self) -> Line:
-        w = np.zeros(self.plane.X.shape[1]) if self.w is None else self.w
-        return Line(self.plane.view, w, self.b, self.pivot)
+        return Line(self.plane.view, self.weights, self.b, self.pivot).clear_of(self.plane)
 
     def but(self, **settings: Any) -> "State":
         """A copy with these settings, each checked."""

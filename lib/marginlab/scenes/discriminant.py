@@ -32,11 +32,11 @@ def discriminant_scene(plane: Plane, w: np.ndarray, w0: float, probe: np.ndarray
     if norm:
         l0, along_n = -w0 / norm, float(probe @ n)
         marks += _distances(plane, n, l0, probe)
-        readouts += [Readout("n = w/‖w‖", vector(n)), Readout("l₀ = −w₀/‖w‖", number(l0))]
+        readouts += [Readout("n = w/‖w‖", vector(n)), Readout("ℓ₀ = −w₀/‖w‖", number(l0))]
         distance = number(round(score / norm, 12))
         probed += [
-            Readout("l = w′x/‖w‖", number(round(along_n, 12))),
-            Readout("distance l − l₀ = d(x)/‖w‖", distance, "purple", role="distance"),
+            Readout("ℓ = w′x/‖w‖", number(round(along_n, 12))),
+            Readout("distance ℓ − ℓ₀ = d(x)/‖w‖", distance, "purple", role="distance"),
         ]
         message = message or f"The probe's score is ‖w‖ = {number(norm)} times its signed distance."
         if len(boundary.ends):
@@ -69,9 +69,9 @@ def _distances(plane: Plane, n: np.ndarray, l0: float, probe: np.ndarray) -> lis
         Path([foot, probe], "purple"),
         Arrow((0, 0), n, "green"),
         Dots([(0, 0), l0 * n, along_n * n], "ink-dot", 0.8),
-        Label(l0 * n, "l₀"),
-        Label(along_n * n, "l"),
+        Label(l0 * n, "ℓ₀"),
+        Label(along_n * n, "ℓ"),
         Label(0.5 * n, "n", "green"),
         Label((0, 0), "origin", "muted"),
-        Label(along(np.array([foot, probe]), [0.5]), "l − l₀", "purple"),
+        Label(along(np.array([foot, probe]), [0.5]), "ℓ − ℓ₀", "purple"),
     ]

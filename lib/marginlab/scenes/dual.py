@@ -48,7 +48,7 @@ def dual_scene(plane: Plane, c: Candidate, line: Line, best: SVMFit | Exception 
     share = min(gap / (max(c.primal, gap) or 1), 1) if feasible else 1
     readouts = [
         primal if feasible else Readout(primal.label, "not feasible", "red", role="primal"),
-        Readout("dual (10.61), from α", number(c.dual, 6), role="dual"),
+        Readout("dual (10.61), from α", number(c.dual, 6, padded=True), role="dual"),
         Readout("gap", number(gap) if feasible else "∞", "red" if share else "green", share, "gap"),
     ]
     return plane.scene(

@@ -8,11 +8,10 @@ from ..svm.fit import SVMFit
 from ..svm.path import SVMPath
 from .axes import Axis, View, axis_from_zero, round_up
 from .charts import cursor
-from .geometry import segments
 from .model import Dots, Examples, Label, Mark, Panel, Path, Readout, Scene
 from .plane import SIDE_WIDTH, Plane
 from .svm import KINDS_KEY, errors, kinds, machine, primal_readout, remark, tips
-from .text import count, number
+from .text import number
 
 ALT = "A support vector machine beside its multipliers, margin, slack and errors as functions of λ"
 Validation = tuple[np.ndarray, np.ndarray] | None
@@ -48,8 +47,9 @@ def curves_of(path: SVMPath, validation: Validation) -> Curves:
 def path_scene(
     plane: Plane, curves: Curves, fit: SVMFit, validation: Validation, linear: bool
 ) -> Scene:
-    marks, key = [*machine(plane, fit), *kinds(plane, fit)], list(KINDS_KEY)
-    now = _measure(fit, validation)
+    marks, key = [*machine(plane, fit), *kinds(plane, fit)], [*KINDS_KEY, ("current", "changing")]
+    now, (changing, news) = _measure(fit, validation), _events(curves.path, fit.lam)
+    marks.append(plane.rings(changing, "current"))
     readouts = [
         primal_readout(fit),
         Readout("margin 2/‖w‖", number(now[0]), role="margin"),
@@ -72,7 +72,7 @@ def path_scene(
     return plane.scene(
         ALT,
         marks,
-        f"{_events(curves.path, fit.lam)} {remark(plane, fit)}".strip(),
+        f"{news} {remark(plane, fit)}".strip(),
         key,
         side=[_multipliers(plane, curves.path, fit, linear)],
         readouts=readouts,
@@ -81,7 +81,8 @@ def path_scene(
     )
 
 
-def _events(path: SVMPath, lam: float) -> str:
+def _events(path: SVMPath, lam: float) -> tuple[list[int], str]:
+    """The examples that change kind at this λ, and where on the path it lies."""
     total = len(path.breakpoints)
     k = int(np.searchsorted(path.breakpoints, lam * (1 - 1e-9)))
     if k < total and path.breakpoints[k] <= lam * (1 + 1e-9):
@@ -90,10 +91,13 @@ def _events(path: SVMPath, lam: float) -> str:
             for e in path.events[k]
         ]
         more = f", and {len(moves) - 4} more" if len(moves) > 4 else ""
-        return f"Breakpoint {k + 1} of {total}. As λ grows past it, {', '.join(moves[:4])}{more}."
+        news = f"Breakpoint {k + 1} of {total}. As λ grows past it, {', '.join(moves[:4])}{more}."
+        return [e.example for e in path.events[k]], news
     if k == total:
-        return f"Past all {count(total, 'breakpoint')}: no example changes its kind again."
-    return (
+        if path.limit < np.inf:
+            return [], f"Double precision follows this path only to λ = {number(path.limit)}."
+        return [], "No breakpoint lies ahead: no example changes its kind again."
+    return [], (
         f"The next breakpoint, {k + 1} of {total}, is at λ = {number(path.breakpoints[k])}. "
         "Until then each αᵢ is linear in λ."
     )
@@ -101,22 +105,30 @@ def _events(path: SVMPath, lam: float) -> str:
 
 def _multipliers(plane: Plane, path: SVMPath, fit: SVMFit, linear: bool) -> Panel:
     across = Axis("λ", 0, round_up(1.5 * min(fit.lam, _LAM.high))) if linear else _LAM
-    first, last = across.low or 1e-9 * across.high, min(across.high, path.limit)
+    first, last = across.low or 1e-9 * across.high, across.high
     kinks = path.breakpoints[(path.breakpoints > first) & (path.breakpoints < last)]
     lams = np.union1d(kinks, [first, last] if linear else np.geomspace(first, last, 49))
-    alpha = path.alpha(lams)
-    # Dividing by λ keeps six powers of ten in one picture.
-    heights = alpha if linear else alpha / lams[:, None]
-    view = View(across, axis_from_zero("αᵢ" if linear else "αᵢ / λ", heights), (SIDE_WIDTH, 230))
-    marks: list[Mark] = [
-        Path(segments(np.c_[kinks, 0 * kinks + view.y.low], np.c_[kinks, 0 * kinks]), "rule")
-    ]
+    lams = np.minimum(lams, path.limit)
+    alpha, floor = path.alpha(lams), 0.0
+    up = axis_from_zero("αᵢ", alpha)
+    if not linear:
+        # A logarithmic axis has no 0, so it gets one a power of ten below its first tick.
+        top = 10 ** np.ceil(np.log10(alpha.max()) + 0.2)
+        floor = min(1e-4, top / 1e4)
+        ticks = Axis("", 10 * floor, top, log=True).ticks_for(7)
+        up = Axis("αᵢ", floor / 2, top, log=True, ticks=((floor, "0"), *ticks))
+    view, heights = View(across, up, (SIDE_WIDTH, 230)), np.maximum(alpha, floor)
+    cap = np.linspace(first, last, 9) if linear else np.geomspace(first, last, 13)
+    marks: list[Mark] = [Path(np.c_[cap, cap], "canonical")]
     for i, curve in enumerate(heights.T):
-        bends = np.r_[True, (curve[2:] != curve[1:-1]) | (curve[:-2] != curve[1:-1]), True]
+        # Most of a curve lies along 0 or along the cap, where its two ends are enough.
+        kind = (curve == floor) + 2 * (curve == lams)
+        inner = (kind[1:-1] > 0) & (kind[:-2] == kind[1:-1]) & (kind[2:] == kind[1:-1])
         style = "blue-thin" if fit.y[i] > 0 else "orange-thin"
-        marks.append(Path(np.c_[lams, curve][bends[: len(lams)]], style, example=i))
+        marks.append(Path(np.c_[lams, curve][np.r_[True, ~inner, True]], style, example=i))
+    marks.append(Label(np.c_[cap, cap][2:5], "αᵢ = λ", "muted", "above left"))
     if fit.lam <= across.high:
-        now = np.c_[np.full(len(fit.y), fit.lam), fit.alpha / (1 if linear else fit.lam)]
+        now = np.c_[np.full(len(fit.y), fit.lam), np.maximum(fit.alpha, floor)]
         marks += [cursor(view, fit.lam), Examples(now, fit.y, scale=0.7)]
     return Panel(view, marks, "Every multiplier")
 

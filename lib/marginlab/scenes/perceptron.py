@@ -8,7 +8,7 @@ from .charts import cursor, sample_steps, step_axis, vector_view
 from .geometry import feet, segments
 from .model import Arrow, Dots, Label, Mark, Panel, Path, Readout, Scene
 from .plane import SIDE_WIDTH, Line, Plane
-from .text import count, number, subscript, vector
+from .text import cleaned, count, number, subscript, vector
 
 ALT = "A perceptron's line, the patterns that it gets wrong, its next update and E(w) over the run"
 KEY = [("error", "distance of a wrong pattern"), ("current", "corrected next")]
@@ -16,7 +16,8 @@ KEY = [("error", "distance of a wrong pattern"), ("current", "corrected next")]
 
 def perceptron_scene(plane: Plane, run: PerceptronRun, k: int, pivot: np.ndarray | None) -> Scene:
     view, w, w0 = plane.view, run.weights[k, :-1], run.weights[k, -1]
-    boundary, wrong, norm = Line(view, w, -w0, pivot), in_error(run, k), float(np.hypot(*w))
+    boundary = Line(view, w, -w0, pivot).clear_of(plane)
+    wrong, norm = in_error(run, k), float(np.hypot(*w))
     marks = boundary.sides()
     if k < run.n_updates:
         after = Line(view, run.weights[k + 1, :-1], -run.weights[k + 1, -1])
@@ -56,9 +57,10 @@ def run_readouts(run: PerceptronRun, k: int) -> list[Readout]:
 def run_message(run: PerceptronRun, k: int) -> str:
     if k < run.n_updates:
         i, before, after = run.corrected[k], run.weights[k], run.weights[k + 1]
-        verdict = (
-            "is wrong" if before.any() else "is wrong, because a score of 0 counts as an error"
+        on_line = not cleaned(
+            before @ [*run.X[i], 1], 1e-3 * np.abs(before) @ np.abs([*run.X[i], 1])
         )
+        verdict = "scores 0, which counts as wrong" if on_line else "is wrong"
         return (
             f"In pass {run.epochs[k]}, pattern {i} {verdict}. By (5-16), (w, w₀) = {vector(before)}"
             f" gains {vector(after - before)} and becomes {vector(after)}."

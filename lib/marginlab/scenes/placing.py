@@ -35,6 +35,11 @@ def text_width(text: str) -> float:
     return FONT_SIZE * sum(0.36 if c in " .,()′‖ᵢⱼ₀₁₂iljtfr" else 0.66 for c in text)
 
 
+def _stands_out(path: Path) -> bool:
+    """Whether it is a heavy curve or a single straight line."""
+    return STYLES[path.style].width >= 2 or np.size(path.points) == 4
+
+
 def _obstacles(panel: Panel) -> np.ndarray:
     """Rows of (x, y, radius, cost of covering it)."""
     found = [np.empty((0, 4))]
@@ -48,7 +53,7 @@ def _obstacles(panel: Panel) -> np.ndarray:
             add(panel.view.pixels(mark.points)[:300], style.size * mark.scale, style.size / 2)
         elif isinstance(mark, Handle):
             add(panel.view.pixels(mark.at), 9, 6)
-        elif isinstance(mark, Arrow | Path) and STYLES[mark.style].width >= 2:
+        elif isinstance(mark, Arrow) or (isinstance(mark, Path) and _stands_out(mark)):
             ends = np.array([mark.start, mark.end]) if isinstance(mark, Arrow) else mark.points
             pixels = panel.view.pixels(ends)[:400]
             shares = np.linspace(0, 1, max(2, 48 // max(len(pixels) - 1, 1)))[:, None, None]
@@ -79,7 +84,7 @@ def place_labels(panel: Panel) -> list[Placed]:
         cost += _overlaps(centres, half, obstacles[:, :2], obstacles[:, 2:3]) @ obstacles[:, 3]
         cost += 20 * _overlaps(centres, half, taken[:, :2], taken[:, 2:]).sum(axis=1)
         best = int(cost.argmin())
-        taken = np.vstack([taken, [*centres[best], *(half + 1)]])
+        taken = np.vstack([taken, [*centres[best], *(half + (4, 1))]])
         direction = int(sides[best % len(sides), 0])
         x, y = centres[best].tolist()
         placed.append(Placed(label, x - direction * float(half[0]), y, direction))

@@ -123,7 +123,7 @@ class Line:
     @cached_property
     def anchor(self) -> np.ndarray:
         if not len(self.ends):
-            return self.view.centre
+            return self.view.corners[3] + (16, -16) * self.view.pixel
         if self.pivot is not None:
             foot = feet(self.view, self.pivot, self.w, self.b)
             if self.view.contains(foot)[0]:
@@ -164,7 +164,7 @@ class Line:
 
     def clear_of(self, plane: Plane) -> "Line":
         """The line, anchored where its arrow is clear of the examples unless it has a pivot."""
-        if self.pivot is not None or not len(self.ends) or not len(plane.X):
+        if self.pivot is not None or not len(plane.X) or not len(self.ends):
             return self
         roots = along(self.ends, [0.5, 0.4, 0.6, 0.3, 0.7, 0.22, 0.78])
         reach = np.outer([0, ARM / 2, ARM, ARM + 18], normal(self.view, self.w))
@@ -181,11 +181,14 @@ class Line:
 
     def handles(self, width: bool = False) -> list[Mark]:
         """Handles to move the line, to turn it and, if asked, to move the level +1."""
+        if not len(self.ends):
+            hint = "Drag to place a line"
+            return [Handle("shift", self.anchor, hint), Label(self.anchor, hint, "green", gap=12)]
         spots = [
             ("shift", self.anchor, "Move the line"),
             ("turn", self._arm(ARM), "Turn the line"),
         ]
-        if width and len(self.ends):
+        if width:
             beside = self.anchor + 70 * tangent(self.view, self.w)
             edge = feet(self.view, beside, self.w, self.b + 1)[0]
             spots.append(("width", edge, "Set the margin's width"))

@@ -41,7 +41,7 @@ def smo_scene(plane: Plane, run: SMORun, k: int, progress: np.ndarray) -> Scene:
         message = f"Not converged: SMO was stopped after {count(k, 'step')}."
     readouts = [
         primal_readout(c, "primal (10.51)"),
-        Readout("dual (10.61)", number(c.dual, 6), role="dual"),
+        Readout("dual (10.61)", number(c.dual, 6, padded=True), role="dual"),
         Readout("gap", number(cleaned(c.gap, abs(c.primal))), role="gap"),
     ]
     last = len(run.steps) - 1

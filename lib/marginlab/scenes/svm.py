@@ -97,7 +97,7 @@ def remark(plane: Plane, c: Candidate) -> str:
 
 
 def primal_readout(c: Candidate, label: str = "objective (10.51)") -> Readout:
-    return Readout(label, number(c.primal, 6), role="primal")
+    return Readout(label, number(c.primal, 6, padded=True), role="primal")
 
 
 def tips(c: Candidate) -> dict[str, np.ndarray]:

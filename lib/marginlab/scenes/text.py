@@ -4,19 +4,24 @@ import math
 from collections.abc import Iterable
 
 
-def number(value: float, digits: int = 4) -> str:
+def number(value: float, digits: int = 4, padded: bool = False) -> str:
     """`value` to so many significant digits, with a true minus sign and no negative zero."""
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     whole = 10**digits <= abs(value) < 1e7
-    return format(value, "z.0f" if whole else f"z.{digits}g").replace("-", "−")
+    text = format(value, "z.0f" if whole else f"z{'#' * padded}.{digits}g").removesuffix(".")
+    return "−" + text[1:] if text.startswith("-") else text
 
 
 def vector(values: Iterable[float], digits: int = 3) -> str:
     """A vector in brackets; an entry that is only the rounding error of the others shows as 0."""
     entries = list(values)
     noise = 1e-13 * max(map(abs, entries))
-    return "(" + ", ".join(number(v if abs(v) > noise else 0, digits) for v in entries) + ")"
+    return (
+        "("
+        + ",\N{NO-BREAK SPACE}".join(number(v if abs(v) > noise else 0, digits) for v in entries)
+        + ")"
+    )
 
 
 def count(n: int, noun: str) -> str:

@@ -56,6 +56,7 @@ class Lab {
     this.message = html(left, "p", { class: "message", "data-role": "message" });
     this.side = div(right, "side");
     this.readouts = div(right, "readouts");
+    this.below = div(this.root, "below");
     const editor = div(this.root, "bar editor");
     this.which = html(editor, "span", { class: "which" });
     this.fields = div(editor, "group");
@@ -68,7 +69,6 @@ class Lab {
       const adder = button(adders, `Add ${sign > 0 ? "+1" : "−1"}`, () => this.add(sign));
       drawSwatch(adder, { style, marker, size: 6 });
     }
-    this.below = div(this.root, "below");
     this.table = new ExampleTable(this.root, this);
   }
 
@@ -123,7 +123,7 @@ class Lab {
       );
     }
     const widths = [this.mainPlot.width, this.side.firstChild?.plot.width ?? 330];
-    set(this.root, { style: `--left:${widths[0]};--right:${widths[1]}` });
+    if (!this.drag) set(this.root, { style: `--left:${widths[0]};--right:${widths[1]}` });
     drawControls(this.tools, frame.controls.filter((c) => c.tool), this);
     drawControls(this.controls, frame.controls.filter((c) => !c.tool && c.kind !== "example"), this);
     drawKey(this.key, frame.key);
