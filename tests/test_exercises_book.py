@@ -180,7 +180,7 @@ SLIPS = [
     ),
     ("11.1", "train.std(axis=0)", "train.std(axis=0, ddof=1)", "m − 1"),
     ("11.2", '"18/20"', '"18/42"', "That is the precision"),
-    ("11.3", "== 0) / 2", "== 0)", "a half"),
+    ("11.3", "-np.inf, ", "", "below every score"),
     ("11.4", "b=3", "b=-3", "sign of b"),
     ("11.5", "[0, 1], [0, -1]", "[7, 1], [7, -1]", "2 of 2"),
 ]

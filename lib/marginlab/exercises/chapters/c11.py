@@ -58,27 +58,30 @@ def confusion_by_hand(recall: Any, precision: Any, cost: Any) -> str:
     return "A is the more accurate, but B is the better as soon as a miss costs more than that."
 
 
-def _auc(scores: Any, y: Any, tie: float = 0.5) -> float:
-    ahead = scores[y > 0, None] - scores[y < 0]
-    return np.mean((ahead > 0) + tie * (ahead == 0))
+def _least_cost(scores: Any, y: Any, miss: float, lowest: float = -np.inf) -> float:
+    alarms = scores > np.append(scores, lowest)[:, None]
+    return np.where(y > 0, miss * ~alarms, alarms).sum(axis=1).min()
 
 
 @exercise("11.3")
-def auc_function(auc: Any) -> str:
+def threshold_function(least_cost: Any) -> str:
+    scores, y = [0.5, -2, 3, -1, 1, -0.3], [-1, -1, 1, 1, 1, -1]
     cases = {
-        "classes that overlap": case(scores=[-2, 0.5, -0.3, 1, 3], y=[-1, -1, 1, 1, 1]),
-        "a perfect order with every score positive": case(scores=[4, 1, 2], y=[1, -1, -1]),
-        "the opposite order": case(scores=[-1, 1], y=[1, -1]),
-        "a tie between the classes": case(scores=[0, 1, 1, 2], y=[-1, -1, 1, 1]),
-        "w = 0, so that every score is the same": case(scores=[1, 1, 1], y=[1, -1, 1]),
+        "dear misses": case(scores=scores, y=y, miss=5),
+        "cheap misses": case(scores=scores, y=y, miss=0.5),
+        "a perfect order with every score positive": case(scores=[4, 1, 2], y=[1, -1, -1], miss=2),
+        "ties between the classes": case(scores=[1, 1, 1, 1], y=[-1, 1, -1, 1], miss=0.75),
+        "scores where every case should alarm": case(scores=[-1, 0, 2], y=[1, -1, 1], miss=4),
+        "scores where none should": case(scores=[0, 1, 2], y=[1, -1, -1], miss=1.5),
     }
     slips: Slips = {
-        "A tie counts as a half, not as a loss.": partial(_auc, tie=0),
-        "A tie counts as a half, not as a win.": partial(_auc, tie=1),
-        "The classes are the wrong way round.": lambda scores, y: _auc(scores, -y),
-        "Use the scores, not the predicted classes.": lambda scores, y: _auc(np.sign(scores), y),
+        "The threshold may also lie below every score.": partial(_least_cost, lowest=np.inf),
+        "A miss is a positive case that raises no alarm.": lambda scores, y, miss: (
+            miss * _least_cost(scores, y, 1 / miss)
+        ),
     }
-    expect_function(auc, _auc, cases, "Compare every positive with every negative.", slips)
+    advice = "Try every threshold that changes the alarms. Tied scores alarm together."
+    expect_function(least_cost, _least_cost, cases, advice, slips)
     return ""
 
 
