@@ -236,7 +236,8 @@ class LiveLab:
         self.settle()
 
     def type(self, name, text):
-        self.control(name).fill(text)
+        self.control(name).select_text()
+        self.control(name).press_sequentially(text)
         self.press("Enter")
 
     def press(self, *keys):

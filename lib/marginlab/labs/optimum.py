@@ -45,7 +45,7 @@ class SolvingLab(Lab):
 class TradeOffLab(SolvingLab):
     """A lab with λ as a trait, so that it links to other widgets."""
 
-    lam = traitlets.Any(help="The trade-off λ; math.inf is the hard margin.")
+    lam: Any = traitlets.TraitType(help="The trade-off λ; math.inf is the hard margin.")
 
     @traitlets.default("lam")
     def _opening_lam(self) -> float:

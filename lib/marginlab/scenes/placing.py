@@ -84,7 +84,7 @@ def place_labels(panel: Panel) -> list[Placed]:
         cost += _overlaps(centres, half, obstacles[:, :2], obstacles[:, 2:3]) @ obstacles[:, 3]
         cost += 20 * _overlaps(centres, half, taken[:, :2], taken[:, 2:]).sum(axis=1)
         best = int(cost.argmin())
-        taken = np.vstack([taken, [*centres[best], *(half + (4, 1))]])
+        taken = np.vstack([taken, [*centres[best], *np.add(half, (4, 1))]])
         direction = int(sides[best % len(sides), 0])
         x, y = centres[best].tolist()
         placed.append(Placed(label, x - direction * float(half[0]), y, direction))

@@ -12,7 +12,7 @@ function textBox(node, label, submit) {
   const restore = () => ([input.typing, input.value] = [false, input.shown]);
   input.oninput = () => (input.typing = true);
   input.onchange = () => input.typing && ((input.typing = false), submit(input.value));
-  input.onkeydown = (event) => event.key === "Escape" && restore();
+  input.addEventListener("keydown", (event) => event.key === "Escape" && restore());
   return (text, disabled = false) => {
     Object.assign(input, { shown: text, disabled });
     if (!input.typing && input.value !== text) restore();
