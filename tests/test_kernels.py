@@ -67,6 +67,7 @@ def test_rbf_gap_cold_and_warm(seed):
 
 @pytest.mark.parametrize("seed", range(120))
 def test_the_kernel_and_its_explicit_features_agree(seed):
+    kernel = ml.Polynomial(2) if seed % 2 else lambda A, B: (1 + A @ B.T) ** 2
     X, y, lam = awkward(seed)
     X = X - X[0]
     X, lam = X / (np.abs(X).max(axis=0) + 1e-300), 1e4 if lam == 1e9 else lam
@@ -74,9 +75,9 @@ def test_the_kernel_and_its_explicit_features_agree(seed):
         explicit = ml.fit_svm(lift(X), y, lam)
     except ml.NotSeparableError:
         with pytest.raises(ml.NotSeparableError):
-            ml.fit_svm(X, y, lam, kernel=ml.Polynomial(2))
+            ml.fit_svm(X, y, lam, kernel=kernel)
     else:
-        assert_same(ml.fit_svm(X, y, lam, kernel=ml.Polynomial(2)), explicit)
+        assert_same(ml.fit_svm(X, y, lam, kernel=kernel), explicit)
 
 
 @pytest.mark.parametrize("d", [1, 2, 3, 5])
@@ -92,6 +93,15 @@ def test_a_reader_s_function_may_take_points_or_tables(own, d):
     X, y = clouds(d, 20, d)
     fit, builtin = (ml.fit_svm(X, y, kernel=kernel) for kernel in (own, ml.Polynomial(2)))
     np.testing.assert_allclose(fit.decision(X + 1), builtin.decision(X + 1), atol=1e-7)
+
+
+@pytest.mark.parametrize(("d", "degree", "coef0"), [(2, 5, 1), (3, 3, 0), (4, 1, 2), (20, 3, 1)])
+def test_polynomial_gap(d, degree, coef0):
+    X, y = clouds(d, 150, d)
+    fit = ml.fit_svm(X, y, 3, kernel=ml.Polynomial(degree, 1 / d, coef0))
+    K = polynomial_kernel(X, degree=degree, gamma=1 / d, coef0=coef0)
+    assert abs(relative_gap(fit, K)) < 1e-8
+    np.testing.assert_allclose(fit.decision(X), K @ (fit.alpha * y) - fit.b, atol=1e-7)
 
 
 def test_kernel_values():

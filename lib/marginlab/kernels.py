@@ -1,7 +1,10 @@
 """Kernels: functions that give the inner product of two points in some other space."""
 
+import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 from numbers import Real
 from typing import Any
 
@@ -58,6 +61,21 @@ class Polynomial:
         if not np.abs(power).max(initial=0) < 1e150:
             raise ValueError(f"{self} overflows on these features. Scale them or lower the degree.")
         return power
+
+    def n_features(self, d: int) -> int:
+        return math.comb(d + self.degree, d)
+
+    def features(self, X: Array) -> Array:
+        """The monomials of each row, scaled so that their inner products are this kernel."""
+        base = np.vstack([np.full(len(X), math.sqrt(self.coef0)), math.sqrt(self.gamma) * X.T])
+        if not float(np.abs(base).max()) < 1e70 ** (1 / self.degree):
+            raise ValueError(f"{self} overflows on these features. Scale them or lower the degree.")
+        monomials = []
+        for factors in combinations_with_replacement(range(len(base)), self.degree):
+            repeats = math.prod(map(math.factorial, Counter(factors).values()))
+            orders = math.factorial(self.degree) / repeats
+            monomials.append(math.sqrt(orders) * base[list(factors)].prod(axis=0))
+        return np.column_stack(monomials)
 
 
 def inner_products(A: Array, B: Array) -> Array:

@@ -31,11 +31,11 @@ class Candidate(Summary):
     classes = property(lambda self: self.problem.classes)
     lam = property(lambda self: self.problem.lam)
     caps = property(lambda self: self.problem.caps)
-    kernel = property(lambda self: self.problem.kernel)
+    kernel = property(lambda self: self.problem.lift or self.problem.kernel)
 
     @property
     def w(self) -> Array:
-        if self.weights is None:
+        if self.weights is None or self.problem.lift:
             raise AttributeError(
                 "With a kernel, w lies in the feature space. Use decision(X) for w′x − b, "
                 "or norm for ‖w‖."
@@ -64,7 +64,7 @@ class Candidate(Summary):
     def norm(self) -> float:
         """‖w‖."""
         if self.weights is None:
-            return math.sqrt(max(self.beta @ (self.scores + self.threshold), 0))
+            return math.sqrt(max(float(self.beta @ (self.scores + self.threshold)), 0.0))
         return math.sqrt(self.weights.dot(self.weights))
 
     @property
@@ -112,7 +112,8 @@ class Candidate(Summary):
     def decision(self, X: ArrayLike) -> Array:
         """w′x − b for each row."""
         problem = self.problem
-        rows = as_new_rows(X, len(problem.centre), problem.columns)
+        rows = as_new_rows(X, problem.X.shape[1], problem.columns)
+        rows = problem.lift.features(rows) if problem.lift else rows
         rows = rows - problem.centre if problem.centre.any() else rows
         return raw_scores(problem, rows, self.weights, self.beta) - self.threshold
 
@@ -123,10 +124,10 @@ class Candidate(Summary):
     def summary(self) -> tuple[str, list[tuple[str, str]]]:
         failing = ", ".join(f"({number})" for number in self.kkt().failing)
         trade_off = "hard margin" if self.lam == math.inf else f"λ = {self.lam:.5g}"
-        kernel = getattr(self.kernel, "__name__", self.kernel or "linear")
+        kernel = getattr(self.kernel, "__name__", self.kernel)
         return f"SVM, {trade_off}: {'not optimal' if failing else 'optimal'}", [
             classes_row(self.classes),
-            ("kernel", str(kernel)) if self.weights is None else ("w", numbers(self.weights)),
+            ("kernel", str(kernel)) if self.kernel else ("w", numbers(self.w)),
             ("b", self._b_text()),
             ("margin 2/‖w‖", numbers(self.margin)),
             ("primal (10.51)", numbers(self.primal)),
@@ -197,7 +198,7 @@ def candidate(
 def weighted_sum(problem: Problem, beta: Array) -> Array:
     """Σ αᵢyᵢxᵢ."""
     total = beta.dot(problem.centred)  # (10.58)
-    return total if problem.centred is problem.X else total + _imbalance(beta) * problem.centre
+    return total + _imbalance(beta) * problem.centre if np.count_nonzero(problem.centre) else total
 
 
 def raw_scores(problem: Problem, rows: Array, w: Array | None, beta: Array) -> Array:

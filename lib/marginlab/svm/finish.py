@@ -2,7 +2,7 @@
 
 Guess which examples are free. Solve the linear equations that put just those on their canonical
 hyperplanes. If a multiplier would leave its box, stop at the wall and fix it there; if a fixed
-example breaks (10.62) or (10.63), free it. The dual never falls, and at the end all conditions hold.
+example breaks (10.62) or (10.63), free it. The dual never falls, and in the end all is satisfied.
 """
 
 import math

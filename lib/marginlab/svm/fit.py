@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import blas
+from scipy.linalg import blas, qr
 
 from marginlab.examples import Array, ClassWeight
 from marginlab.kernels import RBF, Kernel
@@ -65,17 +65,17 @@ def fit_svm(
 
 def solve(problem: Problem, guess: Array | None = None) -> SVMFit:
     """The certified optimum, from a guess at α if there is one."""
-    if problem.kernel is None and problem.X.size < 2000:  # too small to start any thread
+    if problem.kernel is None and problem.centred.size < 2000:  # too small to start any thread
         return _solve(problem, guess)
     with one_thread():
         return _solve(problem, guess)
 
 
 def _solve(problem: Problem, guess: Array | None) -> SVMFit:
-    m, d = problem.X.shape
+    m, d = problem.centred.shape
     if guess is not None:
         beta = balance(problem.y * np.minimum(np.abs(guess), problem.caps), *problem.box)
-    if problem.kernel is not None or d > max(m / 3, 16) or (d > 32 and problem.lam == math.inf):
+    if problem.kernel is not None or (d > max(m / 3, 16) and not problem.lift):
         gram = _gram(problem)
         if guess is not None:
             with suppress(PrecisionError):
@@ -107,7 +107,9 @@ def _feature_start(problem: Problem) -> Array:
     X = problem.centred
     if problem.lam == math.inf:
         return np.zeros(len(X))  # few examples matter to a hard margin, so pivoting is quick
-    return interior_point(problem, np.linalg.qr(X.T, mode="r").T if X.shape[1] > len(X) else X)
+    if X.shape[1] > len(X):
+        X = qr(X.T, mode="r")[0][: len(X)].T  # as many features as examples, same inner products
+    return interior_point(problem, X)
 
 
 def _gram_start(gram: Gram) -> Array:
@@ -211,5 +213,6 @@ def b_range(problem: Problem, beta: Array, raw: Array) -> tuple[float, float]:
 def _hulls_meet(problem: Problem, ray: Array) -> NotSeparableError:
     weights, positive = np.abs(ray), problem.y > 0
     weights /= np.where(positive, weights[positive].sum(), weights[~positive].sum())
-    point = weights @ problem.centred / 2 + problem.centre if problem.kernel is None else None
-    return NotSeparableError(weights, point)
+    if problem.kernel is not None or problem.lift:
+        return NotSeparableError(weights, None)
+    return NotSeparableError(weights, weights @ problem.centred / 2 + problem.centre)

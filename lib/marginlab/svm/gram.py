@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from marginlab.examples import Array
-from marginlab.kernels import RBF, check_gram, is_own
+from marginlab.kernels import RBF, Kernel, check_gram, is_own
 from marginlab.svm.problem import Problem
 from marginlab.threads import share
 
@@ -27,13 +27,13 @@ class Gram:
         self.left, self.right = problem.centred if rows is None else rows, problem.centred
         self.values, self.shift = problem.on_tables, 0.0
         self.stored: Array | None = None
+        self.dtype: type = float
         if isinstance(kernel, RBF) and problem.lam > 1e4:
             self.values = lambda A, B: np.expm1(-kernel.gamma * cdist(A, B, "sqeuclidean"))
             self.shift = 1.0
         elif isinstance(kernel, RBF):
-            self._as_one_product(
-                kernel.gamma, np.float32 if rough and problem.lam <= 1e3 else float
-            )
+            self.dtype = np.float32 if rough and problem.lam <= 1e3 else float
+            self.values = self._quick_rbf(kernel.gamma)
         elif rows is None and kernel is None and len(self.left) < 3 * self.left.shape[1]:
             self.stored = self.left @ self.left.T
         elif rows is None and is_own(kernel):
@@ -45,23 +45,25 @@ class Gram:
             self.stored = self.square(np.arange(len(self.left)), whole=True)
         return self.stored
 
-    def _as_one_product(self, gamma: float, dtype: type) -> None:
-        """−γ‖x − z‖² = 2γx′z − γ‖x‖² − γ‖z‖², unless points are so far out that this cancels."""
+    def _quick_rbf(self, gamma: float) -> Kernel:
+        """−γ‖x − z‖² = 2γx′z − γ‖x‖² − γ‖z‖² is one matrix product, but cancels for far points."""
         a, b = (gamma * np.einsum("ij,ij->i", M, M) for M in (self.left, self.right))
-        furthest = max(a.max(), b.max())
-        if furthest > 1e3:
-            return
-        left, right = (np.ones((len(v), self.left.shape[1] + 2), dtype) for v in (a, b))
-        left[:, 2:], left[:, 0] = self.left * (2 * gamma), -a
-        right[:, 2:], right[:, 1] = self.right, -b
+        furthest, dtype = max(a.max(), b.max()), self.dtype
+        if near := furthest < 1e3:
+            left, right = (np.ones((len(v), self.left.shape[1] + 2), dtype) for v in (a, b))
+            left[:, 2:], left[:, 0] = self.left * (2 * gamma), -a
+            right[:, 2:], right[:, 1] = self.right, -b
+            self.left, self.right = left, right
+        # Smaller values are lost in rounding anyway, and subnormal numbers are very slow.
+        floor = -45 if dtype is float else -20
 
         def values(A: Array, B: Array) -> Array:
-            exponent = A @ B.T
-            if furthest > (10 if dtype is np.float32 else 100):
-                np.maximum(exponent, -40, out=exponent)  # subnormal numbers are very slow
+            exponent = A @ B.T if near else -gamma * cdist(A, B, "sqeuclidean")
+            if furthest > -floor:
+                np.maximum(exponent, floor, out=exponent)
             return np.exp(exponent, out=exponent)
 
-        self.left, self.right, self.values = left, right, values
+        return values
 
     @cached_property
     def diagonal(self) -> Array:
@@ -86,7 +88,7 @@ class Gram:
 
     def square(self, members: Array, whole: bool = False) -> Array:
         """The lower triangle, or the whole, of the matrix between `members`."""
-        K = np.zeros((len(members),) * 2, self.left.dtype)
+        K = np.zeros((len(members),) * 2, self.dtype)
         A, B = self.left[members], self.right[members]
 
         def fill(part: slice) -> None:

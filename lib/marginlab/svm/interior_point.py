@@ -73,7 +73,7 @@ def low_rank_features(gram: Gram) -> tuple[Array, Array] | None:
     shift = gram.shift
     rest = gram.diagonal + shift
     rows = np.empty((min(m, max(m // 8, 100), 400), m))
-    enough, whole = max(3e-4 / lam, 1e-14 * rest.max()), rest.mean()
+    enough, whole = max(3e-4 / max(lam, 1), 1e-14 * rest.max()), rest.mean()
     for rank in range(len(rows) + 1):
         pivot, missing = rest.argmax(), rest.mean()
         if rest[pivot] <= enough or missing <= enough / 30:

@@ -59,7 +59,7 @@ class Condition:
 
 
 class Report(Summary, Mapping[str, float]):
-    """The relative residual of each equation, by number. When all hold, the candidate is optimal."""
+    """The relative residual of each equation, by number. If all hold, that is the optimum."""
 
     def __init__(self, candidate: "Candidate") -> None:
         self._misses = _misses(candidate)

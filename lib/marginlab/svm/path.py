@@ -92,8 +92,8 @@ def svm_path(X: ArrayLike, y: ArrayLike, *, kernel: Kernel | None = None) -> SVM
     """The solution for every λ > 0, with each breakpoint and what happens there."""
     problem = as_problem(X, y, 1.0, kernel)
     m, d = problem.X.shape
-    dense = kernel is not None or d > MAX_FEATURES
-    if m > (MAX_DENSE_EXAMPLES if dense else MAX_EXAMPLES):
+    dense = problem.kernel is not None or d > MAX_FEATURES
+    if m > (MAX_DENSE_EXAMPLES if dense or problem.lift else MAX_EXAMPLES):
         raise ValueError(
             f"A path is limited to {MAX_EXAMPLES:,} examples, or {MAX_DENSE_EXAMPLES:,} with a "
             f"kernel or over {MAX_FEATURES} features, and X has {m:,}. Use fit_svm at chosen λ."
@@ -160,8 +160,8 @@ def _follow(
             at_zero, at_cap = ~walls.any(axis=0).reshape(2, -1)
             capped, moving = bound.copy(), ~(at_zero | at_cap)
             capped[free[at_cap]] = True
-            ends = (lam, then) if up else (1 / then, lam)
-            yield Piece(*ends, np.packbits(capped), free[moving], line[:, moving])
+            start, end = (lam, then) if up else (1 / then, lam)
+            yield Piece(start, end, np.packbits(capped), free[moving], line[:, moving])
             if then == math.inf:
                 return
             lam, stalled = then if up else 1 / then, 0

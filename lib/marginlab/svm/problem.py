@@ -15,11 +15,12 @@ from marginlab.examples import (
     column_names,
     example_weights,
 )
-from marginlab.kernels import RBF, Kernel
+from marginlab.kernels import RBF, Kernel, Polynomial
 
 EPS = float(np.finfo(float).eps)
 MAX_CELLS = 50_000_000
 MAX_SHORTER_SIDE = 3_000
+MAX_LIFTED_FEATURES = 100
 
 
 class Problem(NamedTuple):
@@ -31,10 +32,11 @@ class Problem(NamedTuple):
     factors: Array  # each example's class weight
     caps: Array  # λ for each example
     box: tuple[Array, Array]  # 0 ≤ αᵢ ≤ λ, as the lowest and highest βᵢ
-    kernel: Kernel | None
+    kernel: Kernel | None  # None if the solver works on features, given or lifted
+    lift: Polynomial | None  # a kernel whose features are few enough to write out
     on_tables: Kernel
     centre: Array
-    centred: Array  # X − centre, with no rounding
+    centred: Array  # the features less `centre`, with no rounding
     reach: Array  # the largest size of each centred feature
 
     def at(self, lam: float) -> "Problem":
@@ -69,7 +71,12 @@ def as_problem(
         )
     factors = example_weights(y, classes, class_weight)
     caps = lam * factors
-    centre, centred, reach = _centre(X, movable=kernel is None or isinstance(kernel, RBF))
+    lift = None
+    if isinstance(kernel, Polynomial) and kernel.n_features(X.shape[1]) <= MAX_LIFTED_FEATURES:
+        kernel, lift = None, kernel  # the Gram matrix of a polynomial loses twice the digits
+    centre, centred, reach = _centre(
+        lift.features(X) if lift else X, movable=kernel is None or isinstance(kernel, RBF)
+    )
     return Problem(
         X=X,
         y=y,
@@ -80,6 +87,7 @@ def as_problem(
         caps=caps,
         box=_box(y, caps),
         kernel=kernel,
+        lift=lift,
         on_tables=kernels.on_tables(kernel, X),
         centre=centre,
         centred=centred,

@@ -89,7 +89,7 @@ def run_smo(
 ) -> SMORun:
     """Run SMO until no pair violates the conditions by more than `tol`, or for `max_steps`."""
     problem, most = as_problem(X, y, lam, kernel), as_count(max_steps, "max_steps")
-    K = gram_matrix(problem.centred, kernel)
+    K = gram_matrix(problem.X if problem.lift else problem.centred, kernel)
     if problem.lam == math.inf:
         solve(problem)  # SMO would climb for ever where this raises NotSeparableError
     steps = tuple(islice(smo_steps(K, problem.y, problem.lam, as_positive(tol, "tol")), most + 1))

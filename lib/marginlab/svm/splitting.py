@@ -46,6 +46,7 @@ def splitting(exact: Gram) -> Array:
         r -= gram.times(change)
         # Above 0 an example wants to leave its wall; a little below 0 it soon may.
         urge = np.where(aim <= low, r - level, level - r)
+        urge /= min(float(np.ptp(y - r)), 1.0) or 1.0  # a small λ makes every score small
         objects, inside = urge > 1e-3, (low < aim) & (aim < high)
         objects[members] = False
         if newcomers <= 60 and np.count_nonzero(objects) <= 2:
@@ -60,7 +61,7 @@ def splitting(exact: Gram) -> Array:
         if not chosen.any():
             break
         members = chosen.nonzero()[0] if chosen.mean() < 0.9 else np.arange(m)
-        used = np.count_nonzero(np.clip(aim, low, high))
+        used = int(np.count_nonzero(np.clip(aim, low, high)))
         typical = math.sqrt(beta @ beta / max(used, 1)) or typical
     return balance(np.clip(aim, low, high), low, high, np.abs(r - level))
 
