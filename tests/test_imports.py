@@ -11,7 +11,7 @@ import pytest
 import marginlab
 
 PACKAGE = Path(marginlab.__file__).parent
-MATHEMATICS = {"examples", "kernels", "perceptron", "summary", "svm"}
+MATHEMATICS = {"examples", "kernels", "perceptron", "summary", "svm", "threads"}
 WIDGETS = {"labs", "anywidget", "ipywidgets", "traitlets"}
 HEAVY = {"pandas", "sklearn", "matplotlib", "anywidget", "ipywidgets", "IPython"}
 
@@ -34,8 +34,8 @@ def imported_by(part):
 
 
 @pytest.mark.parametrize("part", sorted(MATHEMATICS))
-def test_the_mathematics_rests_on_numpy_and_scipy_alone(part):
-    assert imported_by(part) <= MATHEMATICS | {"numpy", "scipy"}
+def test_the_mathematics_rests_on_numpy_scipy_and_their_thread_control_alone(part):
+    assert imported_by(part) <= MATHEMATICS | {"numpy", "scipy", "threadpoolctl"}
 
 
 def test_scenes_know_nothing_of_how_they_are_drawn():
