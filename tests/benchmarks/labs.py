@@ -35,8 +35,9 @@ COUNT = """async (root, [how, seconds]) => {
     const send = (node, type, x, y) => node.dispatchEvent(new PointerEvent(
         type, {bubbles: true, pointerId: 1, pointerType: "mouse", clientX: x, clientY: y}));
     const sweep = (t) => Math.abs((t % 2) - 1);
-    let look = () => root.querySelector(".body").textContent
-        + [...root.querySelectorAll(".panels .s-boundary, .panels .s-wrong")].map((p) => p.getAttribute("d"));
+    const marks = () => [...root.querySelectorAll(".panels .s-boundary, .panels .s-wrong")];
+    let look = () =>
+        root.querySelector(".body").textContent + marks().map((p) => p.getAttribute("d"));
     let act, finish = () => {};
     if (how === "drag") {
         const point = root.querySelector("[data-point='0']");

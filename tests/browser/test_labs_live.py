@@ -224,6 +224,10 @@ def test_keys_never_reach_jupyterlab(notebook):
     lab.press("d", "d", "ArrowDown")
     assert notebook.page.evaluate(state) == before
     assert notebook.python("len(lab.X)") == 12
+    with notebook.page.expect_request(
+        lambda request: request.method == "PUT" and ".ipynb" in request.url
+    ):
+        lab.press("Control+s")
 
 
 def test_the_readers_text_stays_text_and_is_copied_as_code(notebook):

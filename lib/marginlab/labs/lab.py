@@ -17,7 +17,7 @@ from . import export
 from .controls import Control, button, choice, example_box
 from .lines import dragged
 from .presets import Preset
-from .state import State, fitted_view, frozen, labelled
+from .state import MOST_POINTS, State, fitted_view, frozen, labelled
 from .widget import LabWidget
 
 _OWN = "as given"
@@ -34,7 +34,7 @@ def setting(name: str, read: Callable[[Any], Any] | None = None) -> Any:
 class Lab(LabWidget):
     presets: ClassVar[Mapping[str, Preset]]
     _features: ClassVar[int] = 2
-    _most: ClassVar[int] = 3000
+    _most: ClassVar[int] = MOST_POINTS
 
     def __init__(self, X: Any, y: Any, preset: str | None, **keywords: Any) -> None:
         given = {name: value for name, value in keywords.items() if value is not None}

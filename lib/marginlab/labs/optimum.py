@@ -64,8 +64,10 @@ class TradeOffLab(SolvingLab):
                 self.lam = self._state.lam
 
     def _changed(self) -> None:
-        self.lam = self._state.lam
-        super()._changed()
+        try:
+            self.lam = self._state.lam
+        finally:
+            super()._changed()
 
 
 def problem_of(state: State) -> tuple:

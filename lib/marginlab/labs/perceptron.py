@@ -154,10 +154,8 @@ class WeightSpaceLab(RunLab):
 
     def _cone(self, state: State) -> tuple[float, float]:
         """How much of weight space to show, and γ. Dragging the start changes neither."""
-        plane, passes = state.plane, self._passes(state)
-        run = train_perceptron(
-            plane.X, plane.y, rate=state.rate, seed=state.seed, max_epochs=passes
-        )
+        plane, run = state.plane, self._run(state.but(w=None, w0=0))
+        assert run is not None
         reach = 2 ** (math.ceil(2 * math.log2(1.25 * np.abs(run.weights).max())) / 2)
         # The widest margin through the origin is that of the tᵢ(xᵢ, 1) against their negatives.
         Z = in_weight_space.signed_patterns(plane)

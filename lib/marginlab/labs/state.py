@@ -16,6 +16,8 @@ from ..scenes.plane import Line, Plane
 from ..scenes.text import shorten
 from ..svm.problem import as_lam
 
+MOST_POINTS = 3000
+
 
 @dataclass(frozen=True, eq=False)
 class State:
@@ -190,4 +192,8 @@ def _validation(pair: Any, plane: Plane) -> tuple[np.ndarray, np.ndarray]:
     X, signs, classes = labelled(pair[0], pair[1], 2, plane.classes)
     if classes.tolist() != plane.classes.tolist() or not len(X):
         raise ValueError(f"validation needs examples labelled {plane.classes.tolist()}.")
+    if len(X) > MOST_POINTS:
+        raise ValueError(
+            f"A lab can draw at most {MOST_POINTS:,} validation examples. Take a sample."
+        )
     return X, frozen(classes[(signs > 0).astype(int)])

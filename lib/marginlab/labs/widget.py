@@ -101,8 +101,10 @@ class LabWidget(anywidget.AnyWidget):
     def _update(self, change: Callable[[State], State]) -> None:
         """An edit made from Python."""
         with self._lock:
-            self._commit(change(self._state), [*self._history, self._state])
-            self.send(self._envelope())
+            try:
+                self._commit(change(self._state), [*self._history, self._state])
+            finally:  # the reader's own observer may raise after the change is made
+                self.send(self._envelope())
 
     def _answer(self, message: dict[str, Any]) -> dict[str, Any]:
         reply, name = {"id": message.get("id")}, message.get("name", "")

@@ -1,6 +1,5 @@
 """A scene as JSON in pixels, and the style table as CSS: all that the browser needs to draw."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -39,7 +38,7 @@ def scene_json(scene: Scene) -> dict[str, Any]:
         "key": [{"text": text, **_look(style)} for style, text in scene.key],
         "message": scene.message,
         "readouts": [vars(r) | {"colour": STYLES[r.style].colour} for r in scene.readouts],
-        "table": scene.table and asdict(scene.table),
+        "table": scene.table and vars(scene.table),
         "tips": [[name, values.tolist()] for name, values in scene.tips.items()],
     }
 

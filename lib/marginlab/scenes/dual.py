@@ -25,7 +25,9 @@ def alpha_axis(c: Candidate, best: SVMFit | Exception | None) -> Axis:
     top = min(c.lam, round_up(3 * best.alpha.max()) if isinstance(best, SVMFit) else 2.0)
     if c.alpha.max() > 1.15 * top:
         top = min(round_up(c.alpha.max()), max(c.lam, c.alpha.max()))
-    return Axis("αᵢ", min(-0.12 * top, 1.1 * c.alpha.min()), 1.15 * top)
+    # A drag stays within the axis, so it never moves the axis under the pointer.
+    low = -0.12 * top if c.alpha.min() > -0.12 * top else 1.2 * c.alpha.min()
+    return Axis("αᵢ", low, 1.15 * top)
 
 
 def dual_scene(plane: Plane, c: Candidate, line: Line, best: SVMFit | Exception | None) -> Scene:

@@ -52,7 +52,13 @@ const BUILDERS = {
     const select = labelled(node, label, "select", { "aria-label": label });
     select.onchange = () => lab.link.send(name, select.value);
     return ({ options, value }) => {
-      sync(select, options, (text) => text, (text) => html(select, "option", { text }), () => {});
+      sync(
+        select,
+        options,
+        (text) => text,
+        (text) => html(select, "option", { text }),
+        () => {},
+      );
       if (lab.link.idle) select.value = value;
     };
   },
@@ -69,7 +75,10 @@ const BUILDERS = {
     return ({ values, column }) => {
       const i = lab.selected;
       const value = column === undefined ? values[i] : lab.frame.X[i]?.[column];
-      show(value === undefined ? "" : tidy(value, column === undefined ? 6 : 12), value === undefined);
+      show(
+        value === undefined ? "" : tidy(value, column === undefined ? 6 : 12),
+        value === undefined,
+      );
     };
   },
 

@@ -11,7 +11,9 @@ function plotOf(event) {
 function targetOf(event, where = event) {
   const plot = plotOf(event);
   const reach = where !== event || event.pointerType === "touch" ? 22 : 12;
-  return event.target.target?.plot ? event.target.target : plot?.nearest(plot.pixelsOf(where), reach);
+  return event.target.target?.plot
+    ? event.target.target
+    : plot?.nearest(plot.pixelsOf(where), reach);
 }
 
 const movable = (target) => Boolean(target?.handle || target?.plot.drag);
@@ -74,7 +76,8 @@ function listenToPointer(lab) {
     if (plot !== lab.mainPlot) return;
     const [target, at] = [targetOf(event), plot.pixelsOf(event)];
     if (target && !target.handle) lab.link.send("relabel", target.i);
-    else if (!target && plot.holds(at)) lab.add(lab.lastSign * (event.shiftKey ? -1 : 1), plot.valueAt(at));
+    else if (!target && plot.holds(at))
+      lab.add(lab.lastSign * (event.shiftKey ? -1 : 1), plot.valueAt(at));
   });
 }
 
@@ -93,10 +96,10 @@ function onKey(lab, event) {
   const target = event.target.target;
   if (event.ctrlKey || event.metaKey) {
     if (key !== "z" || event.shiftKey || event.target.type === "text") return false;
-    return lab.link.send("undo"), true;
+    return (lab.link.send("undo"), true);
   }
   if (!target?.plot || event.altKey) return false;
-  if (key in ARROWS) return nudge(lab, target, ARROWS[key], event.shiftKey ? 10 : 1), true;
+  if (key in ARROWS) return (nudge(lab, target, ARROWS[key], event.shiftKey ? 10 : 1), true);
   if (target.handle) return false;
   const count = lab.frame.signs.length;
   const visit = (by) => target.plot.points.children[(target.i + by + count) % count].focus();
@@ -118,6 +121,12 @@ function listenToKeys(lab) {
   });
   lab.root.addEventListener("focusout", () => queueMicrotask(() => lab.drawTip()));
   lab.root.addEventListener("keydown", (event) => {
+    if ((event.ctrlKey || event.metaKey) && event.key === "s") {
+      // Saving is the one key that still belongs to the notebook.
+      set(lab.root, { "data-lm-suppress-shortcuts": null });
+      setTimeout(() => set(lab.root, { "data-lm-suppress-shortcuts": "true" }));
+      return;
+    }
     event.stopPropagation();
     if (onKey(lab, event)) event.preventDefault();
   });

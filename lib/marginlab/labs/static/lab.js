@@ -61,11 +61,18 @@ class Lab {
     this.which = html(editor, "span", { class: "which" });
     this.fields = div(editor, "group");
     this.onSelected = [
-      button(editor, "Relabel", () => this.selected !== null && this.link.send("relabel", this.selected)),
+      button(
+        editor,
+        "Relabel",
+        () => this.selected !== null && this.link.send("relabel", this.selected),
+      ),
       button(editor, "Delete", () => this.remove()),
     ];
     const adders = div(editor, "adders");
-    for (const [sign, style, marker] of [[1, "positive", "circle"], [-1, "negative", "triangle"]]) {
+    for (const [sign, style, marker] of [
+      [1, "positive", "circle"],
+      [-1, "negative", "triangle"],
+    ]) {
       const adder = button(adders, `Add ${sign > 0 ? "+1" : "−1"}`, () => this.add(sign));
       drawSwatch(adder, { style, marker, size: 6 });
     }
@@ -86,7 +93,8 @@ class Lab {
 
   setSilent(silent) {
     if (silent) this.pause();
-    if (silent || this.notice.known.text === SILENT) set(this.notice, { text: silent ? SILENT : "" });
+    if (silent || this.notice.known.text === SILENT)
+      set(this.notice, { text: silent ? SILENT : "" });
   }
 
   receive(envelope, reply, current) {
@@ -118,14 +126,26 @@ class Lab {
     this.frame = frame;
     set(this.root, { "aria-label": frame.alt });
     for (const place of ["panels", "side", "below"]) {
-      sync(this[place], frame[place], byIndex, () => new Plot(this[place]).node, (node, panel) =>
-        node.plot.draw(panel, frame, place === "panels" ? frame.alt : null),
+      sync(
+        this[place],
+        frame[place],
+        byIndex,
+        () => new Plot(this[place]).node,
+        (node, panel) => node.plot.draw(panel, frame, place === "panels" ? frame.alt : null),
       );
     }
     const widths = [this.mainPlot.width, this.side.firstChild?.plot.width ?? 330];
     if (!this.drag) set(this.root, { style: `--left:${widths[0]};--right:${widths[1]}` });
-    drawControls(this.tools, frame.controls.filter((c) => c.tool), this);
-    drawControls(this.controls, frame.controls.filter((c) => !c.tool && c.kind !== "example"), this);
+    drawControls(
+      this.tools,
+      frame.controls.filter((c) => c.tool),
+      this,
+    );
+    drawControls(
+      this.controls,
+      frame.controls.filter((c) => !c.tool && c.kind !== "example"),
+      this,
+    );
     drawKey(this.key, frame.key);
     drawReadouts(this.readouts, frame.readouts);
     this.table.draw(frame.table);
@@ -134,7 +154,9 @@ class Lab {
     if (this.selected >= frame.signs.length) this.selected = null;
     if (focused && (!focused.isConnected || (grown && focused.target?.plot))) {
       const points = this.mainPlot.points;
-      (points.children[this.selected] ?? points.lastChild ?? this.root).focus({ preventScroll: true });
+      (points.children[this.selected] ?? points.lastChild ?? this.root).focus({
+        preventScroll: true,
+      });
     }
     this.drawSelection();
   }
@@ -173,7 +195,11 @@ class Lab {
       for (const node of place.children) node.plot.select(selected);
     }
     set(this.which, { text: selected === null ? "Select an example" : `Example ${selected}` });
-    drawControls(this.fields, this.frame.controls.filter((c) => c.kind === "example"), this);
+    drawControls(
+      this.fields,
+      this.frame.controls.filter((c) => c.kind === "example"),
+      this,
+    );
     for (const button of this.onSelected) setEnabled(button, selected !== null);
     this.table.select(selected);
     this.drawTip();
@@ -181,7 +207,9 @@ class Lab {
 
   // The numbers go in the corner farthest from the example, so as not to hide what it is doing.
   drawTip() {
-    const focused = this.root.contains(document.activeElement) ? document.activeElement.target : null;
+    const focused = this.root.contains(document.activeElement)
+      ? document.activeElement.target
+      : null;
     const i = (this.drag?.target ?? this.hovered ?? focused)?.i;
     const node = this.mainPlot.points.children[i];
     this.tip.hidden = !node;
@@ -191,7 +219,10 @@ class Lab {
     const lines = tips.map(([name, values]) => `${name} = ${tidy(values[i], 4)}`);
     const text = [`Example ${i}, ${classes[signs[i] > 0 ? 1 : 0]}`, ...lines].join("\n");
     const inset = (100 * (margins[0] + 6)) / (size[0] + margins[0] + margins[2]);
-    set(this.tip, { text, style: node.px < 0.45 * size[0] && node.py < 0.4 * size[1] ? "right:4%" : `left:${inset}%` });
+    set(this.tip, {
+      text,
+      style: node.px < 0.45 * size[0] && node.py < 0.4 * size[1] ? "right:4%" : `left:${inset}%`,
+    });
   }
 }
 

@@ -7,7 +7,7 @@ const AHEAD_REACH = 150; // stops on each side of the slider's position
 
 class Link {
   constructor(model, lab) {
-    Object.assign(this, { model, lab, queue: [], flying: new Set(), count: 0, ahead: new Map() });
+    Object.assign(this, { model, lab, queue: [], flying: new Map(), count: 0, ahead: new Map() });
     this.client = Math.random().toString(36).slice(2);
     this.listener = (reply) => this.receive(reply);
     this.adopt(model.get("_first"));
@@ -24,17 +24,21 @@ class Link {
     return !this.queue.length && !this.flying.size;
   }
 
+  // Whether a change is under way that will put the pictures sent ahead out of date.
+  get editing() {
+    return [...this.queue, ...this.flying.values()].some((request) => request.gesture !== "seek");
+  }
+
   // Requests of one gesture replace each other while they wait, and are one step of Undo.
   send(name, value = null, gesture = null) {
     this.enqueue({ name, value, gesture });
-    if (name !== "hello") this.sought = null;
+    this.sought = null;
     this.flush();
   }
 
   // Shows a stop of the slider at once if it was sent ahead; Python is then told at leisure.
   seek(name, index) {
-    const stale = this.queue.some((r) => r.gesture !== "seek") || this.flyingEdit;
-    const frame = stale ? null : this.ahead.get(index);
+    const frame = this.editing ? null : this.ahead.get(index);
     this.enqueue({ name, value: index, gesture: "seek" });
     this.sought = frame ? index : null;
     if (!frame) return this.flush();
@@ -54,8 +58,7 @@ class Link {
     this.delay = null;
     while (this.queue.length && this.flying.size < IN_FLIGHT) {
       const request = { ...this.queue.shift(), id: `${this.client} ${this.count++}` };
-      this.flying.add(request.id);
-      this.flyingEdit ||= request.gesture !== "seek";
+      this.flying.set(request.id, request);
       this.watchdog ??= setTimeout(() => this.giveUp(), PATIENCE_MS);
       this.post(request);
     }
@@ -95,12 +98,11 @@ class Link {
     if (this.flying.delete(reply.id)) {
       clearTimeout(this.watchdog);
       this.watchdog = this.flying.size ? setTimeout(() => this.giveUp(), PATIENCE_MS) : null;
-      if (!this.flying.size) this.flyingEdit = false;
       if (!this.delay) this.flush();
     }
     if (reply.revision >= this.latest.revision) this.adopt(reply);
     if (this.idle) this.sought = null;
-    this.lab.receive(this.latest, mine ? reply : {}, this.sought == null);
+    this.lab.receive(this.latest, mine ? reply : {}, this.sought === null);
     this.lab.setBusy(!this.idle);
     this.pulling = false;
     this.wake();
@@ -114,7 +116,7 @@ class Link {
   // Asks for the nearest stops still missing, but never while the reader may be about to drag.
   pull() {
     const slider = this.latest.frame.controls.find((control) => control.ahead);
-    if (!slider || this.closed || this.pulling || this.flyingEdit || !this.lab.resting) return;
+    if (!slider || this.closed || this.pulling || this.editing || !this.lab.resting) return;
     const missing = [];
     for (let gap = 0; gap <= AHEAD_REACH && missing.length < 40; gap++) {
       for (const k of new Set([slider.index + gap, slider.index - gap])) {

@@ -62,21 +62,43 @@ class Plot {
         set(node, { d, class: `s-${mark.style}`, style, "data-of": mark.example });
       },
     );
-    sync(this.labels, panel.labels, byIndex, () => svg(this.labels, "text"), (node, label) => {
-      const [text, x, y, direction, colour] = label;
-      const anchor = ["end", "middle", "start"][direction + 1];
-      set(node, { text, x, y: y + 4.5, "text-anchor": anchor, style: `fill:var(--${colour})` });
-    });
-    const backed = panel.labels.filter((label) => label[5]);
-    sync(this.backings, backed, byIndex, () => svg(this.backings, "rect"), (node, [, x, y, , , width]) =>
-      set(node, { x: x - width / 2, y: y - 8, width, height: 16, rx: 5 }),
+    sync(
+      this.labels,
+      panel.labels,
+      byIndex,
+      () => svg(this.labels, "text"),
+      (node, label) => {
+        const [text, x, y, direction, colour] = label;
+        const anchor = ["end", "middle", "start"][direction + 1];
+        set(node, { text, x, y: y + 4.5, "text-anchor": anchor, style: `fill:var(--${colour})` });
+      },
     );
-    sync(this.handles, of("handle"), (mark) => mark.name, () => svg(this.handles, "path"), (node, mark) => {
-      node.target = { plot: this, node, handle: mark.name };
-      set(node, { class: "s-handle grip", "data-handle": mark.name, tabindex: 0, role: "button" });
-      set(node, { "aria-label": mark.hint });
-      this.place(node, mark.at[0], mark.at[1], outline(mark));
-    });
+    const backed = panel.labels.filter((label) => label[5]);
+    sync(
+      this.backings,
+      backed,
+      byIndex,
+      () => svg(this.backings, "rect"),
+      (node, [, x, y, , , width]) =>
+        set(node, { x: x - width / 2, y: y - 8, width, height: 16, rx: 5 }),
+    );
+    sync(
+      this.handles,
+      of("handle"),
+      (mark) => mark.name,
+      () => svg(this.handles, "path"),
+      (node, mark) => {
+        node.target = { plot: this, node, handle: mark.name };
+        set(node, {
+          class: "s-handle grip",
+          "data-handle": mark.name,
+          tabindex: 0,
+          role: "button",
+        });
+        set(node, { "aria-label": mark.hint });
+        this.place(node, mark.at[0], mark.at[1], outline(mark));
+      },
+    );
     this.drawExamples(of("examples")[0], frame);
   }
 
@@ -113,7 +135,12 @@ class Plot {
     const key = JSON.stringify(frame);
     if (key === this.axesKey) return;
     Object.assign(this, { axesKey: key, frame });
-    const { size: [width, height], margins: [left, top, right, bottom], x, y } = frame;
+    const {
+      size: [width, height],
+      margins: [left, top, right, bottom],
+      x,
+      y,
+    } = frame;
     this.width = left + width + right;
     set(this.node, { viewBox: `0 0 ${this.width} ${top + height + bottom}` });
     set(this.area, { x: left, y: top, width, height });
@@ -160,7 +187,10 @@ class Plot {
   // The nearest round value that is in view.
   valueAt([px, py]) {
     const { x, y, size } = this.frame;
-    return [[x, px / size[0]], [y, 1 - py / size[1]]].map(([{ low, high, step }, fraction]) => {
+    return [
+      [x, px / size[0]],
+      [y, 1 - py / size[1]],
+    ].map(([{ low, high, step }, fraction]) => {
       const steps = Math.round((low + fraction * (high - low)) / step);
       const inView = clamp(steps, Math.ceil(low / step + 1), Math.floor(high / step - 1));
       return Number((inView * step).toPrecision(14));
@@ -169,7 +199,10 @@ class Plot {
 
   pixelsAt([u, v]) {
     const { x, y, size } = this.frame;
-    return [((u - x.low) / (x.high - x.low)) * size[0], ((y.high - v) / (y.high - y.low)) * size[1]];
+    return [
+      ((u - x.low) / (x.high - x.low)) * size[0],
+      ((y.high - v) / (y.high - y.low)) * size[1],
+    ];
   }
 
   // What a pointer here would take hold of.

@@ -1,7 +1,11 @@
 // The key, the readouts and the table.
 
 function drawSwatch(parent, look) {
-  const swatch = svg(parent, "svg", { class: "swatch", viewBox: "0 0 20 20", "aria-hidden": "true" });
+  const swatch = svg(parent, "svg", {
+    class: "swatch",
+    viewBox: "0 0 20 20",
+    "aria-hidden": "true",
+  });
   let d = look.closed ? "M1,4h18v12h-18z" : "M1,10h18";
   if (look.marker) d = `M10,10${outline({ ...look, size: Math.min(look.size, 7) })}`;
   svg(swatch, "path", { d, class: `s-${look.style}` });
@@ -14,7 +18,13 @@ function drawKey(parent, entries) {
     html(node, "span", { text: entry.text });
     return node;
   };
-  sync(parent, entries, (entry) => `${entry.style} ${entry.text}`, create, () => {});
+  sync(
+    parent,
+    entries,
+    (entry) => `${entry.style} ${entry.text}`,
+    create,
+    () => {},
+  );
 }
 
 function drawReadouts(parent, readouts) {
@@ -46,12 +56,20 @@ class ExampleTable {
     if (!table) return;
     const faults = new Set(table.faults.map(String));
     const fill = (row, cells, tag, i) =>
-      sync(row, cells, byIndex, () => html(row, tag), (cell, text, j) =>
-        set(cell, { text, class: faults.has(`${i},${j}`) ? "fault" : null }),
+      sync(
+        row,
+        cells,
+        byIndex,
+        () => html(row, tag),
+        (cell, text, j) => set(cell, { text, class: faults.has(`${i},${j}`) ? "fault" : null }),
       );
     fill(this.header, table.header, "th");
-    sync(this.body, table.rows, byIndex, () => html(this.body, "tr"), (row, cells, i) =>
-      fill(row, cells, "td", i),
+    sync(
+      this.body,
+      table.rows,
+      byIndex,
+      () => html(this.body, "tr"),
+      (row, cells, i) => fill(row, cells, "td", i),
     );
   }
 
@@ -61,6 +79,7 @@ class ExampleTable {
     if (this.row) set(this.row, { "data-lit": false });
     this.row = row && set(row, { "data-lit": true });
     const below = row && row.offsetTop + row.offsetHeight - this.node.clientHeight;
-    if (row) this.node.scrollTop = clamp(this.node.scrollTop, below, row.offsetTop - row.offsetHeight);
+    if (row)
+      this.node.scrollTop = clamp(this.node.scrollTop, below, row.offsetTop - row.offsetHeight);
   }
 }
