@@ -47,8 +47,11 @@ class Table(Summary):
             ("target", repr(self.target)),
             ("classes", classes),
             ("features", listed(self.features)),
-            *(("rows dropped", f"{listed(rows)}: {why}") for why, rows in self.dropped.items()),
-            *(("column left out", f"{name!r}: {why}") for name, why in self.left_out.items()),
+            *(
+                ("dropped", f"row{'s' * (len(rows) > 1)} {listed(rows)}: {why}")
+                for why, rows in self.dropped.items()
+            ),
+            *(("left out", f"column {name!r}: {why}") for name, why in self.left_out.items()),
             *(("note", note) for note in self.notes),
         ]
 
