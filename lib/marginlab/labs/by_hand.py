@@ -32,7 +32,7 @@ class DiscriminantLab(Lab):
         "line": presets.points([], [], "A line and a probe").using(
             w=(0.6, 0.8), w0=-2, probe=(4, 2), limits=((-1, 4.5), (-0.5, 3.5))
         ),
-        "two classes": presets.SEPARABLE.using(w=(1, -0.5), w0=-2, probe=(4.5, 0)),
+        "two classes": presets.SEPARABLE.using(w=(1, 2), w0=-7.5, probe=(4, -0.5)),
         "xor": presets.XOR.using(w=(1, 1), w0=-1, probe=(1.6, 0.4)),
         "iris": presets.iris("setosa", "versicolor").using(w=(1, 1), w0=-5, probe=(5, 3)),
     }

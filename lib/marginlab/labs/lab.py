@@ -179,7 +179,7 @@ class Lab(LabWidget):
             def apply(i: int, value: float) -> State:
                 return state.moved(i, [*plane.X[i, :j], value, *plane.X[i, j + 1 :]])
 
-            entry = example_box(shorten(state.names[j], 12), np.empty(0), apply)
+            entry = example_box(shorten(state.names[j], 18), np.empty(0), apply)
             return replace(entry, shown={"column": j}, key=f"coordinate {j}")
 
         options = [_OWN] * (self._opening.preset is None) + list(self.presets)

@@ -16,7 +16,7 @@ from .controls import Control, box, button, player, step_shown, weight_boxes
 from .lab import Lab, setting
 from .lines import dragged
 from .optimum import problem_of
-from .state import State, frozen
+from .state import State, fitted_view, frozen
 
 _MOST_VISITS = 300_000  # patterns × passes; a longer run would stall every drag
 
@@ -118,6 +118,13 @@ class PerceptronLab(RunLab):
         "xor": presets.XOR.using(max_epochs=6),
         "iris": presets.iris("setosa", "versicolor"),
     }
+
+    def _opened(self, state: State, given: set[str]) -> State:
+        # The first lines of a run pass close to the origin, so show it unless it is far away.
+        view, wider = state.plane.view, state.zoomed_out().zoomed_out().plane.view
+        if view.contains((0, 0))[0] or not wider.contains((0, 0))[0]:
+            return state
+        return state.viewed(fitted_view(np.vstack([state.plane.X, (0, 0)]), state.names))
 
     def _scene(self, state: State) -> Scene:
         if run := self._run(state):

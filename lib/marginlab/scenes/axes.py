@@ -107,7 +107,7 @@ class View:
 
     def contains(self, points: ArrayLike) -> np.ndarray:
         pixels = self.pixels(points)
-        return ((pixels > -0.5) & (pixels < np.add(self.size, 0.5))).all(axis=1)
+        return np.logical_and.reduce((pixels > -0.5) & (pixels < np.add(self.size, 0.5)), axis=1)
 
 
 def view_of(

@@ -43,6 +43,7 @@ def discriminant_scene(plane: Plane, w: np.ndarray, w0: float, probe: np.ndarray
             # Keep this handle on the other side of the normal from the probe.
             step = 70 * tangent(view, w)
             grip = feet(view, l0 * n - np.copysign(1, step @ probe) * step, w, -w0)[0]
+            grip = grip if view.contains(grip)[0] else boundary.anchor
     scores = plane.X @ w + w0
     wrong = plane.signs * scores <= 0
     if len(plane.X):

@@ -56,7 +56,7 @@ def line(view: View, w: np.ndarray, level: float) -> np.ndarray:
 
 def along(ends: np.ndarray, fractions: ArrayLike) -> np.ndarray:
     """Points part of the way along a segment; none if there is no segment."""
-    return ends[0] + np.outer(fractions, ends[1] - ends[0]) if len(ends) else ends
+    return ends[0] + np.outer(np.asarray(fractions), ends[1] - ends[0]) if len(ends) else ends
 
 
 def normal(view: View, w: np.ndarray) -> np.ndarray:

@@ -24,7 +24,8 @@ def perceptron_scene(plane: Plane, run: PerceptronRun, k: int, pivot: np.ndarray
         marks += after.level(0, "green-dashed", "next line")
         marks.append(plane.rings([run.corrected[k]], "current"))
     if norm:
-        marks.append(Path(segments(run.X[wrong], feet(view, run.X[wrong], w, -w0)), "error"))
+        drops = segments(run.X[wrong], feet(view, run.X[wrong], w, -w0))
+        marks.append(Path(drops, "error" if len(wrong) <= 20 else "red-thin"))
     marks += [*boundary.level(0, "boundary", "d(x) = 0"), *boundary.arrow(), *boundary.handles()]
     distances = number(run.criterion[k] / norm) if norm else "undefined"
     readouts = [*run_readouts(run, k), Readout("their distances, E(w)/‖w‖", distances)]
@@ -62,7 +63,7 @@ def run_message(run: PerceptronRun, k: int) -> str:
         )
         verdict = "scores 0, which counts as wrong" if on_line else "is wrong"
         return (
-            f"In pass {run.epochs[k]}, pattern {i} {verdict}. By (5-16), (w, w₀) = {vector(before)}"
+            f"In pass {run.epochs[k]}, pattern {i} {verdict}. By (5‑16), (w, w₀) = {vector(before)}"
             f" gains {vector(after - before)} and becomes {vector(after)}."
         )
     if run.converged or not run.errors[k]:

@@ -14,6 +14,7 @@ from .model import Arrow, Dots, Examples, Handle, Label, Mark, Panel, Path, Scen
 from .text import shorten
 
 NUMBERED = 14  # with more examples than this, their numbers would crowd the picture
+CROWD = 150
 SIDE_WIDTH = 262
 ARM = 62  # pixels from a line to the tip of its normal
 
@@ -73,6 +74,8 @@ class Plane:
     ) -> Scene:
         """A scene whose first panel has the examples over `marks`."""
         drawn = [*marks, Examples(self.points, self.signs, "point", self.scale)]
+        if len(self.X) > CROWD:  # the lines would be lost under the examples
+            drawn.sort(key=lambda m: isinstance(m, Path) and m.style in ("boundary", "canonical"))
         if len(self.X) <= NUMBERED:
             dots = [np.reshape(mark.points, (-1, 2)) for mark in drawn if isinstance(mark, Dots)]
             ringed = {tuple(at) for points in dots for at in points}

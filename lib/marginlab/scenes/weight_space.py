@@ -19,7 +19,7 @@ KEY = [
     ("error", "term of E(w)"),
     ("current", "corrected next"),
     ("cone", "solutions"),
-    ("band", "darker where E(w) is higher"),
+    ("band", "shade grows with E(w)"),
     ("ink-dot", "the run"),
 ]
 

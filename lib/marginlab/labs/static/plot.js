@@ -32,6 +32,18 @@ function drawArrow(node, { at: [x0, y0, x1, y1], style, colour }) {
   set(node.children[1] ?? svg(node, "path"), { d: head, style: `fill:var(--${colour})` });
 }
 
+function drawMarks(parent, marks) {
+  const passive = marks.filter((mark) => ["path", "dots", "arrow"].includes(mark.kind));
+  const create = (mark) => svg(parent, mark.kind === "arrow" ? "g" : "path");
+  const keyOf = (mark, k) => `${mark.kind === "arrow"} ${k}`;
+  sync(parent, passive, keyOf, create, (node, mark) => {
+    if (mark.kind === "arrow") return drawArrow(node, mark);
+    const d = mark.kind === "path" ? pathData(mark) : dotsData(mark);
+    const style = mark.scale < 1 ? `--scale:${mark.scale}` : null;
+    set(node, { d, class: `s-${mark.style}`, style, "data-of": mark.example });
+  });
+}
+
 class Plot {
   constructor(parent) {
     this.node = svg(parent, "svg", { role: "group" });
@@ -39,29 +51,22 @@ class Plot {
     this.axes = svg(this.node, "g", { "aria-hidden": "true" });
     this.area = svg(this.node, "svg"); // an inner svg clips what it holds
     this.marks = svg(this.area, "g", { "aria-hidden": "true" });
-    this.backings = svg(this.area, "g", { class: "backings" });
-    this.labels = svg(this.area, "g", { class: "labels", "aria-hidden": "true" });
     this.halo = svg(this.area, "circle", { class: "halo", r: 0 });
     this.points = svg(this.area, "g");
+    const top = svg(this.area, "g", { class: "over", "aria-hidden": "true" });
+    this.over = svg(top, "g");
+    this.backings = svg(top, "g", { class: "backings" });
+    this.labels = svg(top, "g", { class: "labels" });
     this.handles = svg(this.area, "g");
   }
 
   draw(panel, frame, description) {
     this.drawAxes(panel.frame);
     set(this.node, { "aria-label": description ?? panel.frame.title });
-    const of = (...kinds) => panel.marks.filter((mark) => kinds.includes(mark.kind));
-    sync(
-      this.marks,
-      of("path", "dots", "arrow"),
-      (mark, k) => `${mark.kind === "arrow"} ${k}`,
-      (mark) => svg(this.marks, mark.kind === "arrow" ? "g" : "path"),
-      (node, mark) => {
-        if (mark.kind === "arrow") return drawArrow(node, mark);
-        const d = mark.kind === "path" ? pathData(mark) : dotsData(mark);
-        const style = mark.scale < 1 ? `--scale:${mark.scale}` : null;
-        set(node, { d, class: `s-${mark.style}`, style, "data-of": mark.example });
-      },
-    );
+    const of = (kind) => panel.marks.filter((mark) => mark.kind === kind);
+    const turn = panel.marks.findIndex((mark) => mark.kind === "examples") + 1 || Infinity;
+    drawMarks(this.marks, panel.marks.slice(0, turn));
+    drawMarks(this.over, panel.marks.slice(turn));
     sync(
       this.labels,
       panel.labels,
