@@ -9,8 +9,6 @@ import ipywidgets
 import numpy as np
 import pandas as pd
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.capture import capture_output
 from scipy.optimize import minimize_scalar
 from sklearn.svm import SVC
 
@@ -232,18 +230,15 @@ def test_pictures_are_saved_with_names_as_plain_text(tmp_path):
     assert (tmp_path / "lab.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_display_gives_a_still_and_then_the_widget():
-    InteractiveShell.instance()
-    try:
-        with capture_output() as captured:
-            ml.SVMLab()._ipython_display_()
-    finally:
-        InteractiveShell.clear_instance()
-    still, live = captured.outputs
-    assert b"marginlab still" in base64.b64decode(still.data["image/png"])[:150]
-    assert still.metadata["image/png"]["alt"]
-    assert live.data["text/plain"] == "<SVMLab: live once this cell is run>"
-    assert "application/vnd.jupyter.widget-view+json" in live.data
+def test_display_gives_a_still_and_then_the_widget(monkeypatch):
+    outputs = []
+    monkeypatch.setattr("marginlab.labs.widget.display", lambda shown, **_: outputs.append(shown))
+    ml.SVMLab()._ipython_display_()
+    (still, metadata), live = outputs[0]._repr_mimebundle_(), outputs[1]
+    assert b"marginlab still" in base64.b64decode(still["image/png"])[:150]
+    assert metadata["image/png"]["alt"]
+    assert live["text/plain"] == "<SVMLab: live once this cell is run>"
+    assert "application/vnd.jupyter.widget-view+json" in live
 
 
 def test_the_perceptron_steps_through_the_published_run():

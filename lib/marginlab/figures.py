@@ -170,7 +170,7 @@ class _Page:
         self.text(left, y + 12, panel.title, weight="bold")
         for artist in (artist for mark in panel.marks for artist in _artists(mark)):
             axes.add_artist(artist).set_zorder(2)
-        halo = {"fc": COLOURS["paper"], "ec": "none", "alpha": 0.85, "boxstyle": "round,pad=0.1"}
+        halo = {"fc": COLOURS["paper"], "ec": "none", "alpha": 0.96, "boxstyle": "round,pad=0.1"}
         for spot in place_labels(panel):
             align = ["right", "center", "left"][spot.direction + 1]
             colour = STYLES[spot.label.style].colour

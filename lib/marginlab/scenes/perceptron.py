@@ -22,10 +22,10 @@ def perceptron_scene(plane: Plane, run: PerceptronRun, k: int, pivot: np.ndarray
     if k < run.n_updates:
         after = Line(view, run.weights[k + 1, :-1], -run.weights[k + 1, -1])
         marks += after.level(0, "green-dashed", "next line")
-        marks.append(plane.rings([run.corrected[k]], "current"))
     if norm:
         drops = segments(run.X[wrong], feet(view, run.X[wrong], w, -w0))
         marks.append(Path(drops, "error" if len(wrong) <= 20 else "red-thin"))
+    marks.append(plane.rings(run.corrected[k : k + 1], "current"))
     marks += [*boundary.level(0, "boundary", "d(x) = 0"), *boundary.arrow(), *boundary.handles()]
     distances = number(run.criterion[k] / norm) if norm else "undefined"
     readouts = [*run_readouts(run, k), Readout("their distances, E(w)/‖w‖", distances)]

@@ -180,7 +180,7 @@ class Line:
         if not len(self.ends):
             return []
         text = "w" if self.view.equal else "+ side"
-        return [Arrow(self.anchor, self._arm(ARM - 9)), Label(self._arm(ARM), text, gap=12)]
+        return [Arrow(self.anchor, self._arm(ARM - 9)), Label(self._arm(ARM - 16), text, gap=9)]
 
     def handles(self, width: bool = False) -> list[Mark]:
         """Handles to move the line, to turn it and, if asked, to move the level +1."""
