@@ -15,15 +15,17 @@ from ..verdict import exercise, require
 
 
 @exercise("08.1")
-def breakpoints_by_hand(breakpoints: Any) -> str:
-    truth = svm_path([-1, 0, 2, 5], [-1, -1, 1, 1]).breakpoints
+def breakpoints_by_hand(breakpoints: Any, w: Any) -> str:
+    path = svm_path([-4, -2, 1, -1, 2, 4], [-1, -1, -1, 1, 1, 1])
+    truth = path.breakpoints
     slips = {
         "An example can also leave the margin, when its α reaches 0.": np.delete(truth, 1),
         "List them in increasing order.": truth[::-1],
     }
     advice = "Start with every αᵢ = λ, and ask which of (10.62) and (10.63) would fail first."
     expect_sequence("breakpoints", breakpoints, truth, advice, slips)
-    return "Between the first two, α changes and w does not."
+    expect("w", w, path.at(truth[-1]).w[0], "Which pair stays on the canonical hyperplanes?")
+    return "After the last breakpoint the multipliers go on growing, and their growth cancels in w."
 
 
 @exercise("08.2")

@@ -42,7 +42,7 @@ def choose_the_pair(pair: Any, violation: Any) -> str:
         np.where(can_fall, wanted_b, -np.inf).argmax(),
     )
     box = "A multiplier at an end of its box can move only one way."
-    advice = "Compare w′xᵢ − yᵢ over the examples that are free to move each way."
+    advice = "Compare the residuals yᵢ − w′xᵢ over the examples that are free to move each way."
     expect_examples("pair", pair, [i, j], advice, {box: [wanted_b.argmin(), wanted_b.argmax()]})
     expect("violation", violation, wanted_b[j] - wanted_b[i], advice, {box: np.ptp(wanted_b)})
     return ""
