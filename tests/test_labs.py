@@ -289,6 +289,12 @@ def test_handles_put_the_line_where_the_pointer_is():
     assert (lab.w.tolist(), lab.b) == ([0, 4], 4)
 
 
+def test_an_infinite_multiplier_is_refused():
+    lab = ml.DualLab(lam=math.inf)
+    assert "finite" in lab._answer({"name": "αᵢ", "value": [0, "inf"]})["notice"]
+    assert not lab.edited
+
+
 def test_the_dual_can_be_solved_by_hand():
     lab = ml.DualLab(preset="three points")
     send(lab, "αᵢ", [0, "0.25"])

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..examples import as_vector
 from .state import State
 
 
@@ -9,7 +10,7 @@ def with_multiplier(state: State, i: int, value: float) -> np.ndarray:
     """α with αᵢ as near to `value` as can be. The partner, or the other class, makes up for it."""
     plane, lam, j = state.plane, state.lam, state.partner
     alpha, y = np.array(state.alpha), plane.signs
-    change = min(max(value, 0), lam) - alpha[i]
+    change = np.clip(as_vector(value, 1, "αᵢ")[0], 0, lam) - alpha[i]
     if j is not None and j != i:
         answer = np.clip(alpha[j] - y[i] * y[j] * change, 0, lam) - alpha[j]
         alpha[[i, j]] += -y[i] * y[j] * answer, answer
