@@ -88,7 +88,7 @@ class Gram:
 
     def square(self, members: Array, whole: bool = False) -> Array:
         """The lower triangle, or the whole, of the matrix between `members`."""
-        K = np.zeros((len(members),) * 2, self.dtype)
+        K: Array = np.zeros((len(members),) * 2, self.dtype)
         A, B = self.left[members], self.right[members]
 
         def fill(part: slice) -> None:

@@ -1,0 +1,123 @@
+"""Examples in the plane, with lines, curves or a support vector machine over them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marginlab.examples import as_examples
+from marginlab.plot.plots import Plot
+from marginlab.scenes import Arrow, Label, Mark, Path, view_of
+from marginlab.scenes.geometry import Surface, along, feet, line
+from marginlab.scenes.plane import Line, Plane
+from marginlab.scenes.svm import KINDS_KEY, kinds, machine
+from marginlab.scenes.text import number
+from marginlab.svm.candidate import Candidate
+
+Names = tuple[str, str]
+Weights = tuple[ArrayLike, float]
+_AXES = ("x₁", "x₂")
+
+
+def lines(
+    X: ArrayLike,
+    y: ArrayLike,
+    lines: Mapping[str, Weights] | Iterable[Weights] = (),
+    *,
+    title: str = "",
+    names: Names = _AXES,
+) -> Plot:
+    """The examples and each line w′x + w₀ = 0, given as (w, w₀). A dict names its lines."""
+    plane = _plane(X, y, title, names)
+    named = dict(lines) if isinstance(lines, Mapping) else {}
+    marks: list[Mark] = []
+    for (name, (w, w0)), style in zip(named.items(), cycle(["ink", "purple", "green", "red"])):
+        drawn = Line(plane.view, np.asarray(w, float), -w0)
+        marks += (drawn.sides() if len(named) == 1 else []) + drawn.level(0, style, name)
+    if not isinstance(lines, Mapping):
+        marks += [Path(line(plane.view, np.asarray(w), -w0), "muted-thin") for w, w0 in lines]
+    what = ", with the lines " + ", ".join(named) if named else ", with many lines" * bool(marks)
+    return _plot(plane, what, marks)
+
+
+def boundary(
+    X: ArrayLike,
+    y: ArrayLike,
+    score: Callable[[np.ndarray], np.ndarray],
+    *,
+    title: str = "",
+    names: Names = _AXES,
+) -> Plot:
+    """The examples and the curve on which `score`, a function of a table of points, is 0."""
+    plane = _plane(X, y, title, names)
+    surface = Surface(plane.view, score, 3)
+    top = float(np.abs(surface.heights).max()) + 1
+    marks = [
+        Path(surface.between(0, top), "positive-side"),
+        Path(surface.between(-top, 0), "negative-side"),
+        Path(surface.level(0), "boundary"),
+    ]
+    return _plot(plane, ", with a curved boundary", marks)
+
+
+def svm(
+    fit: Candidate,
+    *,
+    title: str = "",
+    names: Names = _AXES,
+    measured: bool = False,
+    multipliers: bool = False,
+) -> Plot:
+    """A boundary with its margin and slack, and if asked their lengths or the kinds of αᵢ."""
+    plane = _plane(fit.X, fit.classes[(fit.y > 0) * 1], title, names)
+    marks, key = machine(plane, fit), []
+    if fit.kernel is None:
+        if ((fit.slack > 0) & (fit.slack <= 1)).any():
+            key.append(("slack", "slack up to 1"))
+        if (fit.slack > 1).any():
+            key.append(("error", "slack above 1"))
+    if not measured:  # the key names the lines once, where several small pictures share a row
+        marks = [mark for mark in marks if not isinstance(mark, Label)]
+        key = [("boundary", "score 0"), ("canonical", "score ±1"), *key]
+    elif len(start := along(line(plane.view, fit.w, fit.b - 1), [0.8])):
+        end = feet(plane.view, start, fit.w, fit.b + 1)[0]
+        marks += [Arrow(start[0], end, "green"), Arrow(end, start[0], "green")]
+        marks.append(Label(end, "2/‖w‖", "green"))
+        for i in np.flatnonzero(fit.slack > 0):
+            foot = feet(plane.view, fit.X[i], fit.w, fit.b + fit.y[i])[0]
+            name = f"d{str(i).translate(str.maketrans('0123456789', '₀₁₂₃₄₅₆₇₈₉'))}/‖w‖"
+            spots = along(np.array([fit.X[i], foot]), [0.75, 0.5, 1])
+            marks.append(Label(spots, name, "red" if fit.slack[i] > 1 else "purple"))
+    if multipliers:
+        marks, key = marks + kinds(plane, fit), key + KINDS_KEY
+    return _plot(plane, ", with the boundary and margin of an SVM", marks, key)
+
+
+def forces(fit: Candidate, *, title: str = "") -> Plot:
+    """Each support vector pushing on the margin with the force αᵢ."""
+    plane = _plane(fit.X, fit.classes[(fit.y > 0) * 1], title, _AXES)
+    marks = [m for m in machine(plane, fit, slack=False) if not isinstance(m, Label)]
+    longest = 70 * plane.view.pixel[0]
+    for i in fit.support:
+        push = -fit.y[i] * fit.alpha[i] / fit.alpha.max() * longest * fit.w / fit.norm
+        head = fit.X[i] - push / np.linalg.norm(push) * 7 * plane.view.pixel[0]
+        tail = head - push
+        marks += [Arrow(tail, head, "green"), Label(tail, number(fit.alpha[i], 2), "green")]
+    key = [("green", "force αᵢ")]
+    return _plot(plane, ", with an arrow of length α pushing at each support vector", marks, key)
+
+
+def _plane(X: ArrayLike, y: ArrayLike, title: str, names: Names) -> Plane:
+    X, signs, classes = as_examples(X, y)
+    if X.shape[1] != 2:
+        raise ValueError(f"A picture of the plane needs two features, and X has {X.shape[1]}.")
+    return Plane(X, signs, classes, view_of(X, names, pad=0.2 if len(X) < 10 else 0.1), title)
+
+
+def _plot(
+    plane: Plane, what: str, marks: Iterable[Mark], key: Iterable[tuple[str, str]] = ()
+) -> Plot:
+    alt = f"{plane.title + ': ' if plane.title else ''}{len(plane.X)} points of two classes{what}."
+    return Plot(replace(plane.scene(alt, marks, key=list(key)), message=""))
