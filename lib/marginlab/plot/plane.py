@@ -98,7 +98,7 @@ def svm(
 def forces(fit: Candidate, *, title: str = "") -> Plot:
     """Each support vector pushing on the margin with the force αᵢ."""
     plane = _plane(fit.X, fit.classes[(fit.y > 0) * 1], title, _AXES)
-    marks = [m for m in machine(plane, fit, slack=False) if not isinstance(m, Label)]
+    marks: list[Mark] = [m for m in machine(plane, fit, slack=False) if not isinstance(m, Label)]
     longest = 70 * plane.view.pixel[0]
     for i in fit.support:
         push = -fit.y[i] * fit.alpha[i] / fit.alpha.max() * longest * fit.w / fit.norm

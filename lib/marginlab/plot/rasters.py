@@ -1,6 +1,7 @@
 """The two pictures that are not drawings in a plane: tables of values, and three dimensions."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
@@ -32,7 +33,7 @@ def lifted(fit: Candidate, names: tuple[str, str, str]) -> Picture:
     if fit.X.shape[1] != 3 or not fit.w[2]:
         raise ValueError("lifted draws three features, of which the third has a weight.")
     figure = Figure(figsize=(5.6, 4.3))
-    axes = figure.add_axes((0, 0.03, 0.95, 1.05), projection="3d", elev=12, azim=-58)
+    axes: Any = figure.add_axes((0, 0.03, 0.95, 1.05), projection="3d", elev=12, azim=-58)
     u, v = np.meshgrid(*np.column_stack([fit.X.min(axis=0), fit.X.max(axis=0)])[:2])
     height = (fit.b - fit.w[0] * u - fit.w[1] * v) / fit.w[2]
     axes.plot_surface(u, v, height, color=COLOURS["muted"], alpha=0.25, edgecolor=COLOURS["ink"])
