@@ -62,6 +62,16 @@ def test_events_are_all_the_changes_of_kind(seed, kernel):
         assert events
 
 
+@pytest.mark.parametrize("seed", [10, 37, 223, 347, 434, 458, 461, 477, 491, 569])
+def test_near_ties_and_wildly_mixed_units_are_still_resolved(seed):
+    X, y, _ = awkward(seed)
+    path = ml.svm_path(X, y)
+    assert path.limit > 1e9
+    for lam in [1e-13, 1e-7, 0.3, 50]:
+        read_off = ml.evaluate(X, y, lam, alpha=path.alpha(lam))
+        assert read_off.dual == pytest.approx(ml.fit_svm(X, y, lam).primal, rel=1e-6)
+
+
 def test_the_path_says_where_precision_runs_out():
     path = ml.svm_path(*clouds(0, 100, apart=0), kernel=ml.RBF(0.05))
     assert 1e4 < path.limit < math.inf

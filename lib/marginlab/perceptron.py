@@ -78,12 +78,13 @@ class PerceptronRun(Summary):
     @cached_property
     def _progress(self) -> tuple[Array, Array]:
         Z = _signed_patterns(self.X, self.t)
+        rounding = _rounding(Z)
         criterion, errors, rows = [], [], max(1, 2**20 // len(Z))
         for first in range(0, len(self.weights), rows):
             weights = self.weights[first : first + rows]
             scores = Z @ weights.T
             criterion.append(np.maximum(-scores, 0).sum(axis=0))  # (5-14)
-            errors.append((scores <= np.abs(weights) @ _rounding(Z)).sum(axis=0))
+            errors.append((scores <= np.abs(weights).sum(axis=1) * rounding).sum(axis=0))
         return np.concatenate(criterion), np.concatenate(errors)
 
     def decision(self, X: ArrayLike) -> Array:
@@ -133,7 +134,7 @@ def train_perceptron(
     v = start / rate
     corrected, counts = array("q"), []
     for _ in range(as_count(max_epochs, "max_epochs")):
-        zero = float(np.abs(v) @ rounding)
+        zero = float(np.abs(v).sum()) * rounding
         if shuffler is None:
             wrong = _one_pass(Z, v, zero)
         else:
@@ -185,6 +186,6 @@ def _signed_patterns(X: Array, t: Array) -> Array:
     return Z
 
 
-def _rounding(Z: Array) -> Array:
-    """Times |w|, the rounding error of a score. A score that small is 0, and so a mistake."""
-    return 2 * np.finfo(float).eps * np.maximum(Z.max(axis=0), -Z.min(axis=0))
+def _rounding(Z: Array) -> float:
+    """Times Σ|wⱼ|, the rounding error of a score. A score that small is 0, and so a mistake."""
+    return 2 * float(np.finfo(float).eps) * float(max(Z.max(), -Z.min()))

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from marginlab.examples import Array
 
+NO_MATHJAX = 'class="tex2jax_ignore mathjax_ignore"'
+
 
 class Summary:
     """A result with a heading and rows of text. Five digits hold from one machine to the next."""
@@ -24,10 +26,9 @@ class Summary:
     def _repr_html_(self) -> str:
         heading, rows = self.summary()
         body = "".join(f"<tr>{_cells(row)}</tr>" for row in rows)
-        # The two classes stop MathJax from reading a $ in a label as the start of a formula.
         return (
-            '<table class="tex2jax_ignore mathjax_ignore"><caption style="caption-side:top;'
-            f'text-align:left;font-weight:bold;white-space:nowrap">{escape(heading)}</caption>'
+            f'<table {NO_MATHJAX}><caption style="caption-side:top;'
+            f'text-align:left;font-weight:bold;white-space:nowrap">{as_html(heading)}</caption>'
             f"{body}</table>"
         )
 
@@ -46,7 +47,10 @@ def classes_row(classes: Array) -> tuple[str, str]:
     return "classes", f"+1 is {positive!r}, −1 is {negative!r}"
 
 
+def as_html(text: str) -> str:
+    """Text that stays text. A $ alone in its element cannot open a formula in JupyterLab."""
+    return escape(text).replace("$", "<span>$</span>")
+
+
 def _cells(row: Iterable[str]) -> str:
-    # JupyterLab looks for $…$ within each piece of text, so a $ gets an element to itself.
-    texts = (escape(cell).replace("$", "<span>$</span>") for cell in row)
-    return "".join(f'<td style="text-align:left">{text}</td>' for text in texts)
+    return "".join(f'<td style="text-align:left">{as_html(cell)}</td>' for cell in row)

@@ -3,26 +3,21 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from html import escape
 from typing import Any, Literal
 
 import numpy as np
+
+from marginlab.summary import NO_MATHJAX, as_html
 
 # A judge takes the parts of an answer. It raises Wrong or Blank, or returns a closing remark.
 Judge = Callable[..., str]
 JUDGES: dict[str, Judge] = {}
 
-NO_MATHJAX = 'class="tex2jax_ignore mathjax_ignore"'
 _LOOKS = {
     "right": ("Right", "#009e73"),
     "wrong": ("Not right yet", "#d55e00"),
     "blank": ("Not attempted yet", "#888888"),
 }
-
-
-def as_html(text: str) -> str:
-    """Text that stays text. A $ alone in its element cannot open a formula in JupyterLab."""
-    return escape(text).replace("$", "<span>$</span>")
 
 
 class Wrong(Exception):

@@ -56,12 +56,14 @@ class FeatureSpace:
         raw = self.X.dot(self.w)
         return (self.y - self.y[free[0]]) - (raw - raw[free[0]]), self.zero()
 
-    def settle(self, targets: Array, beta: Array, free: Array) -> tuple[Array, Array]:
+    def settle(self, targets: Array, beta: Array, free: Array) -> tuple[Array, Array | float]:
         """Solve for β[free] in place, ignoring the box. Returns the residuals and their noise."""
         self.y = targets
         step, is_ray = self.direction(beta, free, 1)
         beta[free] += math.nan if is_ray else step
         r, zero = self.residuals(beta, free)
+        if beta.dtype == object:
+            return r, zero
         return r, zero + 8 * self._looseness(free) @ (EPS * blas.dasum(beta) * self.reach)
 
     def zero(self) -> float:

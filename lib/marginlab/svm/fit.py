@@ -2,7 +2,6 @@
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,32 +9,17 @@ from scipy.linalg import blas, qr
 
 from marginlab.examples import Array, ClassWeight
 from marginlab.kernels import RBF, Kernel
-from marginlab.summary import numbers
 from marginlab.svm.candidate import Candidate
-from marginlab.svm.errors import NotSeparableError, PrecisionError
+from marginlab.svm.errors import PrecisionError
 from marginlab.svm.feature_space import FeatureSpace, FractionSpace, fractions
 from marginlab.svm.finish import Unbounded, balance, finish
 from marginlab.svm.gram import Gram
 from marginlab.svm.gram_space import MAX_DOUBT, GramSpace
 from marginlab.svm.interior_point import interior_point, low_rank_features
 from marginlab.svm.problem import EPS, Problem, as_problem
+from marginlab.svm.solution import SVMFit, certified, hulls_meet, snapped
 from marginlab.svm.splitting import splitting
 from marginlab.threads import one_thread
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class SVMFit(Candidate):
-    """A candidate that has passed every one of (10.52) to (10.63)."""
-
-    leeway: float  # how far b can move either way and stay optimal
-
-    @property
-    def b_interval(self) -> tuple[float, float]:
-        return self.b - self.leeway, self.b + self.leeway
-
-    def _b_text(self) -> str:
-        low, high = (numbers(round(end, 10)) for end in self.b_interval)
-        return super()._b_text() + ("" if low == high else f", or any from {low} to {high}")
 
 
 def fit_svm(
@@ -125,7 +109,7 @@ def _gram(problem: Problem) -> Gram:
         # RBF separates everything but a point that carries both labels.
         group = np.unique(problem.X + 0.0, axis=0, return_inverse=True)[1].ravel()
         for shared in np.intersect1d(group[problem.y > 0], group[problem.y < 0])[:1]:
-            raise _hulls_meet(problem, (group == shared) * 1.0)
+            raise hulls_meet(problem, (group == shared) * 1.0)
     return Gram(problem)
 
 
@@ -137,10 +121,10 @@ def _on_gram(gram: Gram, beta: Array, pivots: int) -> SVMFit:
     except Unbounded as ray:
         if problem.kernel is None:
             raise PrecisionError("the classes nearly touch") from None
-        raise _hulls_meet(problem, ray.args[0]) from None
+        raise hulls_meet(problem, ray.args[0]) from None
     if space.doubt(beta) > MAX_DOUBT:
         raise PrecisionError("the multipliers are so large that rounding decides the scores")
-    beta = _snapped(problem, beta, gram.size)
+    beta = snapped(problem, beta, gram.size)
     if problem.kernel is not None:
         return certified(problem, beta, None, space.score(beta))
     w = beta @ problem.centred  # (10.58)
@@ -155,14 +139,14 @@ def _on_features(problem: Problem, beta: Array, pivots: int) -> SVMFit:
         weights = ray.args[0]
         if (np.abs(weights @ space.X) > 1e-13 * np.abs(weights).sum() * problem.reach).any():
             raise PrecisionError("the classes nearly touch") from None
-        raise _hulls_meet(problem, weights) from None
+        raise hulls_meet(problem, weights) from None
     if space.doubt(beta, free, *problem.box) > MAX_DOUBT:
         raise PrecisionError("w is a small difference of huge terms")
     # What is left of a sum that cancels is rounding, and w is then exactly 0.
     w, size = space.w, float(problem.reach.dot(problem.reach))
     if blas.dnrm2(w) * math.sqrt(size) < min(4 * EPS * blas.dasum(beta) * size, 1e-9):
         w = np.zeros(len(w))
-    return certified(problem, _snapped(problem, beta, size), w, space.X.dot(w))
+    return certified(problem, snapped(problem, beta, size), w, space.X.dot(w))
 
 
 def _in_fractions(problem: Problem, beta: Array, pivots: int) -> SVMFit:
@@ -172,47 +156,6 @@ def _in_fractions(problem: Problem, beta: Array, pivots: int) -> SVMFit:
     try:
         finish(space, beta, low, high, pivots)
     except Unbounded as ray:
-        raise _hulls_meet(problem, ray.args[0]) from None
+        raise hulls_meet(problem, ray.args[0]) from None
     w = space.w.astype(float)
     return certified(problem, beta.astype(float), w, problem.centred @ w)
-
-
-def _snapped(problem: Problem, beta: Array, size: float) -> Array:
-    """β with entries that only rounding keeps off a wall put on it."""
-    alpha = np.abs(beta)
-    top = float(alpha[alpha.argmax()])
-    noise = min(1e-11 * top, 1e-10 / (size or 1)) + 32 * EPS * top
-    alpha[alpha <= noise] = 0
-    np.putmask(alpha, alpha >= problem.caps - noise, problem.caps)
-    return alpha * problem.y
-
-
-def certified(problem: Problem, beta: Array, w: Array | None, raw: Array) -> SVMFit:
-    """The fit with these multipliers and these values of w′xᵢ, if it passes every condition."""
-    alpha = np.abs(beta)
-    lowest, highest = b_range(problem, beta, raw)
-    b, mu = (lowest + highest) / 2, problem.caps - alpha  # (10.59)
-    scores = raw - b
-    slack = 1 - problem.y * scores
-    slack[(mu > 0) | (slack < 1e-14)] = 0  # (10.63)
-    leeway = (highest - lowest) / 2
-    fit = SVMFit(problem, w, b, alpha, mu, slack, scores, leeway if leeway > 1e-11 else 0.0)
-    if failing := fit.kkt().failing:
-        raise PrecisionError(f"the best answer found fails ({failing[0]})")
-    return fit
-
-
-def b_range(problem: Problem, beta: Array, raw: Array) -> tuple[float, float]:
-    """The b that (10.62) and (10.63) allow. A free example closes the range from both sides."""
-    low, high = problem.box
-    wanted = raw - problem.y
-    floors, ceilings = wanted[beta > low], wanted[beta < high]
-    return float(floors[floors.argmax()]), float(ceilings[ceilings.argmin()])
-
-
-def _hulls_meet(problem: Problem, ray: Array) -> NotSeparableError:
-    weights, positive = np.abs(ray), problem.y > 0
-    weights /= np.where(positive, weights[positive].sum(), weights[~positive].sum())
-    if problem.kernel is not None or problem.lift:
-        return NotSeparableError(weights, None)
-    return NotSeparableError(weights, weights @ problem.centred / 2 + problem.centre)

@@ -13,8 +13,9 @@ from marginlab.examples import Array, as_count, as_positive
 from marginlab.kernels import Kernel, gram_matrix
 from marginlab.summary import Summary, classes_row, numbers
 from marginlab.svm.candidate import Candidate, candidate, raw_scores, weighted_sum
-from marginlab.svm.fit import b_range, solve
+from marginlab.svm.fit import solve
 from marginlab.svm.problem import Problem, as_problem
+from marginlab.svm.solution import b_range
 
 
 class SMOStep(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..verdict import NO_MATHJAX, as_html
+from ...summary import NO_MATHJAX, as_html
 
 Table = Sequence[Sequence[Any]]  # the first row is the header
 Block = str | Table
