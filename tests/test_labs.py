@@ -251,6 +251,13 @@ def test_the_perceptron_steps_through_the_published_run():
     assert readouts(lab)["criterion"] == "2"
 
 
+def test_a_slow_run_gets_more_passes_than_a_hopeless_one():
+    points, _ = ml.datasets.blobs(200)
+    slow = ml.PerceptronLab(points, points @ [1, 0.3] > 2.1)
+    assert slow.run.converged
+    assert slow.run.n_epochs > ml.PerceptronLab(*ml.datasets.blobs(200)).run.n_epochs == 15
+
+
 def test_novikoffs_gamma_agrees_with_a_search_over_directions():
     lab = ml.WeightSpaceLab()
     Z = lab.t[:, None] * np.c_[lab.X, np.ones(4)]

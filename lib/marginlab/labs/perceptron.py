@@ -19,6 +19,7 @@ from .optimum import problem_of
 from .state import State, fitted_view, frozen
 
 _MOST_VISITS = 300_000  # patterns × passes; a longer run would stall every drag
+_FEW_UPDATES = 200
 
 
 class RunLab(Lab):
@@ -54,26 +55,36 @@ class RunLab(Lab):
         return self._run(self._state)
 
     def _passes(self, state: State) -> int:
-        m = max(len(state.plane.X), 1)
+        return self._trained(state)[1]
+
+    def _run(self, state: State) -> PerceptronRun | None:
+        return self._trained(state)[0]
+
+    def _trained(self, state: State) -> tuple[PerceptronRun | None, int]:
+        """The run, and the number of passes that it was allowed."""
+        plane, w, w0, m = state.plane, state.weights, 0.0 - state.b, max(len(state.plane.X), 1)
         most = max(_MOST_VISITS // max(m, m * m // 200), 10)
         if state.max_epochs and state.max_epochs > most:
             raise ValueError(
                 f"With {m:,} patterns this lab makes at most {most:,} passes. "
                 "Use train_perceptron for a longer run."
             )
-        return state.max_epochs or min(max(10_000 // m, 10), 300)
-
-    def _run(self, state: State) -> PerceptronRun | None:
-        plane, w, w0, passes = state.plane, state.weights, 0.0 - state.b, self._passes(state)
+        first = state.max_epochs or min(max(3000 // m, 10), 300)
         if plane.lacking:
-            return None
-        return self._remember(
-            "run",
-            (*problem_of(state), w, w0, state.rate, state.seed, passes),
-            lambda: train_perceptron(
-                plane.X, plane.y, rate=state.rate, w=w, w0=w0, seed=state.seed, max_epochs=passes
-            ),
-        )
+            return None, first
+
+        def train(passes: int) -> tuple[PerceptronRun, int]:
+            rule = {"rate": state.rate, "seed": state.seed, "max_epochs": passes}
+            return train_perceptron(plane.X, plane.y, w=w, w0=w0, **rule), passes  # type: ignore
+
+        def patiently() -> tuple[PerceptronRun, int]:
+            # A run that makes few updates is cheap, and may only be slow to converge.
+            run, _ = train(first)
+            done = run.converged or state.max_epochs or run.n_updates > _FEW_UPDATES
+            return (run, first) if done else train(min(10 * first, most))
+
+        inputs = (*problem_of(state), w, w0, state.rate, state.seed, state.max_epochs)
+        return self._remember("run", inputs, patiently)
 
     def _step(self, state: State) -> int:
         run = self._run(state)
@@ -151,7 +162,7 @@ class WeightSpaceLab(RunLab):
         run = self._run(state)
         if not run:
             return state.plane.scene(in_weight_space.ALT)
-        rule = (state.rate, state.seed, self._passes(state))
+        rule = (state.rate, state.seed, state.max_epochs)
         reach, gamma = self._remember(
             "cone", (*problem_of(state), *rule), lambda: self._cone(state)
         )

@@ -48,6 +48,8 @@ class Plot {
   constructor(parent) {
     this.node = svg(parent, "svg", { role: "group" });
     this.node.plot = this;
+    this.grid = svg(this.node, "path", { class: "grid" });
+    this.border = svg(this.node, "rect", { class: "s-rule" });
     this.axes = svg(this.node, "g", { "aria-hidden": "true" });
     this.area = svg(this.node, "svg"); // an inner svg clips what it holds
     this.marks = svg(this.area, "g", { "aria-hidden": "true" });
@@ -149,21 +151,22 @@ class Plot {
     this.width = left + width + right;
     set(this.node, { viewBox: `0 0 ${this.width} ${top + height + bottom}` });
     set(this.area, { x: left, y: top, width, height });
-    this.axes.replaceChildren();
+    const texts = [];
     const write = (text, x, y, anchor, more) =>
-      svg(this.axes, "text", { text, x, y, "text-anchor": anchor, ...more });
+      texts.push({ text, x, y, "text-anchor": anchor, class: null, transform: null, ...more });
     const grid = [
       ...x.ticks.map(([at]) => `M${left + at},${top}v${height}`),
       ...y.ticks.map(([at]) => `M${left},${top + at}h${width}`),
     ];
-    svg(this.axes, "path", { class: "grid", d: grid.join("") });
-    svg(this.axes, "rect", { class: "s-rule", x: left, y: top, width, height });
+    set(this.grid, { d: grid.join("") });
+    set(this.border, { x: left, y: top, width, height });
     const tick = { class: "tick" };
     for (const [at, text] of x.ticks) write(text, left + at, top + height + 15, "middle", tick);
     for (const [at, text] of y.ticks) write(text, left - 6, top + at + 4, "end", tick);
     write(x.label, left + width / 2, top + height + 33, "middle");
     write(y.label, -top - height / 2, 14, "middle", { transform: "rotate(-90)" });
     write(frame.title, left, 16, "start", { class: "title" });
+    sync(this.axes, texts, byIndex, () => svg(this.axes, "text"), set);
   }
 
   // Marks the example, and keeps one Tab stop among the examples.
