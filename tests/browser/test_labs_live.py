@@ -198,6 +198,22 @@ def test_path_and_smo(notebook):
     assert lab.number("dual") == pytest.approx(refit(notebook).primal, rel=1e-4)
 
 
+def test_what_waits_during_a_drag_is_drawn_on_release(notebook):
+    lab = show(notebook, "PathLab(*ml.datasets.blobs(60))")
+    lab.drag(lab.point(0), -90, 70)
+    assert lab.text("message").startswith("The next breakpoint")
+    assert lab.root.locator(".side [data-of]").count() == 60
+    assert lab.number("primal") == pytest.approx(refit(notebook).primal, rel=1e-5)
+    lab.click("Undo")
+    assert lab.root.locator(".side [data-of]").count() == 60
+    assert notebook.python("lab.edited") is False
+    lab = show(notebook, "KKTLab(*ml.datasets.blobs(60))")
+    lab.drag(lab.point(0), -90, 70)
+    column = lab.root.locator("tbody td:nth-child(3)").all_text_contents()
+    scores = [float(text.replace("−", "-")) for text in column]
+    assert scores == pytest.approx(refit(notebook).signed_scores, rel=1e-2)
+
+
 def test_two_labs_and_two_views_of_one(notebook):
     first = show(notebook, f"SVMLab({FOUR})")
     second = notebook.show(f"ml.SVMLab({FOUR})", 1)

@@ -56,7 +56,7 @@ class PathLab(KernelLab):
     @property
     def path(self) -> SVMPath | None:
         """What `svm_path` returns, or None while there is no path."""
-        curves = self._curves(self._state)
+        curves = self._curves(self._at_rest())
         return curves.path if isinstance(curves, path_scenes.Curves) else None
 
     def _curves(self, state: State) -> path_scenes.Curves | PrecisionError | None:
@@ -67,9 +67,12 @@ class PathLab(KernelLab):
             except PrecisionError as error:
                 return error
 
-        if state.plane.lacking:
+        if state.plane.lacking or state.dragging:
             return None
         return self._remember("curves", (*problem_of(state), *(state.validation or ())), trace)
+
+    def _waits_for_release(self, state: State) -> bool:
+        return len(state.plane.X) > 40
 
     def _solve(self, state: State) -> SVMFit:
         # Where α is not unique, the path's own α is the one that lies on the curves.
@@ -80,6 +83,8 @@ class PathLab(KernelLab):
 
     def _scene(self, state: State) -> Scene:
         plane, curves, best = state.plane, self._curves(state), self._optimum(state)
+        if state.dragging and isinstance(best, SVMFit):
+            return path_scenes.path_scene(plane, None, best, state.validation, state.linear_axes)
         if not isinstance(curves, path_scenes.Curves):
             return unsolved_scene(plane, path_scenes.ALT, curves)
         if not isinstance(best, SVMFit):

@@ -39,7 +39,7 @@ class SolvingLab(Lab):
 
         if state.plane.lacking:
             return None
-        return self._remember("optimum", (*problem_of(state), state.lam), attempt)
+        return self._remember("optimum", (*problem_of(state), state.lam, state.dragging), attempt)
 
 
 class TradeOffLab(SolvingLab):

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from html import escape
 from os import PathLike, fspath
 from typing import Any
 
@@ -16,6 +15,7 @@ from IPython.display import display
 from ..examples import Array
 from ..kernels import Kernel
 from ..scenes.text import shorten
+from ..summary import NO_MATHJAX, as_html
 from ..svm.problem import as_lam
 from ..tables.features import IDENTIFIER, MAX_CATEGORIES, categories
 from ..tables.files import Source, read_grid
@@ -179,8 +179,7 @@ class OwnDataLab(widgets.VBox):
 
     def _ipython_display_(self) -> None:
         if self.lab is not None:
-            still = self.lab.picture("A still picture. Run this cell to choose a file of your own.")
-            display(replace(still, software="marginlab still"))  # the live lab hides it
+            self.lab.display_still("Run this cell to choose a file of your own.")
         # Colab can draw a lab only in an output that carries anywidget's metadata.
         metadata = anywidget.AnyWidget()._repr_mimebundle_()[1]  # type: ignore[index]
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
@@ -242,4 +241,4 @@ def _row(*controls: widgets.Widget) -> widgets.HBox:
 
 
 def _plain(text: str) -> str:
-    return f'<div role="alert" class="tex2jax_ignore mathjax_ignore">{escape(text)}</div>'
+    return f'<div role="alert" {NO_MATHJAX}>{as_html(text)}</div>'

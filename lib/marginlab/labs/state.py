@@ -44,6 +44,7 @@ class State:
     optimum: bool = False
     hulls: bool = False
     linear_axes: bool = False
+    dragging: bool = False  # an example is in mid-drag, so slow work may wait for its release
 
     @property
     def weights(self) -> np.ndarray:

@@ -60,6 +60,9 @@ class LabWidget(anywidget.AnyWidget):
         """The state with the lab's own rules applied."""
         return state
 
+    def _waits_for_release(self, state: State) -> bool:
+        return False
+
     def _changed(self) -> None:
         self.revision += 1
 
@@ -102,7 +105,8 @@ class LabWidget(anywidget.AnyWidget):
         """An edit made from Python."""
         with self._lock:
             try:
-                self._commit(change(self._state), [*self._history, self._state])
+                state = self._at_rest()
+                self._commit(change(state), [*self._history, state])
             finally:  # the reader's own observer may raise after the change is made
                 self.send(self._envelope())
 
@@ -116,7 +120,9 @@ class LabWidget(anywidget.AnyWidget):
                     reply["code"] = self.code()
                 elif name == "undo" and self._history:
                     self._commit(self._history[-1], self._history[:-1])
-                elif name not in ("hello", "undo"):
+                elif name == "release" and self._state.dragging:
+                    self._commit(self._at_rest(), self._history)
+                elif name not in ("hello", "undo", "release"):
                     self._edit(name, message.get("value"), message.get("gesture"))
             except Exception as error:
                 # Nothing raised here would reach a cell, so the lab shows it.
@@ -127,8 +133,14 @@ class LabWidget(anywidget.AnyWidget):
     def _edit(self, name: str, value: Any, gesture: Any) -> None:
         # Every move of a drag acts on the state in which it began: one undo, and no drift.
         same = gesture is not None and gesture == self._gesture
-        history = self._history if same else [*self._history, self._state]
-        self._commit(self._act(history[-1], name, value), history, gesture)
+        history = self._history if same else [*self._history, self._at_rest()]
+        state = self._act(history[-1], name, value)
+        if name == "move" and gesture is not None and self._waits_for_release(state):
+            state = replace(state, dragging=True)
+        self._commit(state, history, gesture)
+
+    def _at_rest(self) -> State:
+        return replace(self._state, dragging=False) if self._state.dragging else self._state
 
     def _ahead(self, stops: list[int]) -> list[tuple[int, dict[str, Any] | None]]:
         """Pictures for as many of these stops of the slider as there is time for."""
@@ -154,10 +166,12 @@ class LabWidget(anywidget.AnyWidget):
         with self._lock:
             return draw(self._scene(self._state), footer)
 
+    def display_still(self, advice: str) -> None:
+        """A saved notebook cannot hold a live lab, so it gets a still, which lab.js hides."""
+        display(replace(self.picture(f"A still picture. {advice}"), software="marginlab still"))
+
     def _ipython_display_(self) -> None:
-        # A saved notebook cannot hold a live lab, so it gets a still. lab.js knows it and hides it.
-        still = self.picture("A still picture. Run this cell to use the live lab.")
-        display(replace(still, software="marginlab still"))
+        self.display_still("Run this cell to use the live lab.")
         with self._lock:
             self._first = self._envelope()
         data, metadata = self._repr_mimebundle_()  # type: ignore[misc]

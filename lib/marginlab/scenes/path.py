@@ -16,6 +16,7 @@ from .text import number
 ALT = "A support vector machine beside its multipliers, margin, slack and errors as functions of λ"
 Validation = tuple[np.ndarray, np.ndarray] | None
 _LAM = Axis("λ", 1e-3, 1e3, log=True)
+_TALL, _SMALL = (SIDE_WIDTH, 230), (214, 84)
 _MOVES = {
     ("zero", "free"): "reaches the margin from outside",
     ("free", "zero"): "leaves the margin for the outside",
@@ -45,10 +46,12 @@ def curves_of(path: SVMPath, validation: Validation) -> Curves:
 
 
 def path_scene(
-    plane: Plane, curves: Curves, fit: SVMFit, validation: Validation, linear: bool
+    plane: Plane, curves: Curves | None, fit: SVMFit, validation: Validation, linear: bool
 ) -> Scene:
+    """With no `curves`, their panels are left empty."""
     marks, key = [*machine(plane, fit), *kinds(plane, fit)], [*KINDS_KEY, ("current", "changing")]
-    now, (changing, news) = _measure(fit, validation), _events(curves.path, fit.lam)
+    now = _measure(fit, validation)
+    changing, news = _events(curves.path, fit.lam) if curves else ([], "Let go to redraw the path.")
     marks.append(plane.rings(changing, "current"))
     readouts = [
         primal_readout(fit),
@@ -69,16 +72,26 @@ def path_scene(
         "Total slack": ("Σ dᵢ", [(1, "purple", "")]),
         "Errors": ("%", [(2, "ink", "training"), *[(3, "red", "validation")] * bool(validation)]),
     }
+    if curves:
+        side = _multipliers(plane, curves.path, fit, linear)
+        below = [_chart(curves, fit.lam, now, title, *about) for title, about in series.items()]
+    else:
+        side = _empty("Every multiplier", "αᵢ", _TALL)
+        below = [_empty(title, label, _SMALL) for title, (label, _) in series.items()]
     return plane.scene(
         ALT,
         marks,
         f"{news} {remark(plane, fit)}".strip(),
         key,
-        side=[_multipliers(plane, curves.path, fit, linear)],
+        side=[side],
         readouts=readouts,
-        below=[_chart(curves, fit.lam, now, title, *about) for title, about in series.items()],
+        below=below,
         tips=tips(fit),
     )
+
+
+def _empty(title: str, label: str, size: tuple[int, int]) -> Panel:
+    return Panel(View(_LAM, Axis(label, 0, 1, ticks=()), size), [], title)
 
 
 def _events(path: SVMPath, lam: float) -> tuple[list[int], str]:
@@ -117,7 +130,7 @@ def _multipliers(plane: Plane, path: SVMPath, fit: SVMFit, linear: bool) -> Pane
         floor = min(1e-4, top / 1e4)
         ticks = Axis("", 10 * floor, top, log=True).ticks_for(7)
         up = Axis("αᵢ", floor / 2, top, log=True, ticks=((floor, "0"), *ticks))
-    view, heights = View(across, up, (SIDE_WIDTH, 230)), np.maximum(alpha, floor)
+    view, heights = View(across, up, _TALL), np.maximum(alpha, floor)
     cap = np.linspace(first, last, 9) if linear else np.geomspace(first, last, 13)
     marks: list[Mark] = [Path(np.c_[cap, cap], "canonical")]
     for i, curve in enumerate(heights.T):
@@ -141,7 +154,7 @@ def _chart(
     if title == "Margin" and len(sizes):
         low, high = np.floor(np.log10(sizes.min()) - 0.1), np.ceil(np.log10(sizes.max()) + 0.1)
         up = Axis(label, 10**low, 10**high, log=True)
-    view, lam = View(_LAM, up, (214, 84)), min(lam, 1e6)
+    view, lam = View(_LAM, up, _SMALL), min(lam, 1e6)
     marks: list[Mark] = [cursor(view, lam)]
     for column, style, text in lines:
         curve = np.c_[curves.lams, np.minimum(curves.rows[:, column], 9 * up.high)]

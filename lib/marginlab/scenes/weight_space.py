@@ -79,14 +79,20 @@ def _weight_space(plane: Plane, run: PerceptronRun, k: int, reach: float, cone: 
             region = half_plane(region, z, 0)
         marks.append(Path(region, "cone"))
         marks.append(Label(region.mean(axis=0) if len(region) else [], "E(w) = 0", "green"))
-    for i, z in enumerate(Z):
-        ends, style = line(view, z, 0), "blue-thin" if run.t[i] > 0 else "orange-thin"
-        marks.append(Path(ends, style, example=i))
-        if len(Z) <= NUMBERED:
+    if len(Z) <= NUMBERED:
+        for i, z in enumerate(Z):
+            ends, style = line(view, z, 0), "blue-thin" if run.t[i] > 0 else "orange-thin"
             # Short hairs stand on the side where the pattern is right.
             roots = along(ends, np.linspace(0.02, 0.98, 24))
-            marks.append(Path(segments(roots, roots + 5 * normal(view, z)), style))
-            marks.append(Label(along(ends, [0.04, 0.96, 0.1, 0.9]), str(i), "muted", gap=4))
+            marks += [
+                Path(ends, style, example=i),
+                Path(segments(roots, roots + 5 * normal(view, z)), style),
+                Label(along(ends, [0.04, 0.96, 0.1, 0.9]), str(i), "muted", gap=4),
+            ]
+    else:
+        tips = reach * Z[:, ::-1] * (1, -1) / np.abs(Z).max(axis=1, keepdims=True)
+        for chosen, style in [(run.t > 0, "blue-thin"), (run.t < 0, "orange-thin")]:
+            marks.append(Path(segments(tips[chosen], -tips[chosen]), style))
     track = run.weights[max(0, k - 300) : k + 1]
     marks += [Path(track, "ink-thin"), Dots(track, "ink-dot", 0.65)]
     if k < run.n_updates:

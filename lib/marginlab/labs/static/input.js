@@ -61,6 +61,7 @@ function listenToPointer(lab) {
   for (const name of ["pointerup", "pointercancel"]) {
     root.addEventListener(name, (event) => {
       if (event.pointerId !== lab.drag?.pointer) return;
+      if (lab.drag.moved) lab.link.send("release");
       lab.drag = null;
       if (lab.link.idle) lab.receive(lab.link.latest, {}, true);
       lab.link.wake();

@@ -48,10 +48,13 @@ class ExampleTable {
     const table = html(this.node, "table");
     this.header = html(html(table, "thead"), "tr");
     this.body = html(table, "tbody");
+    this.scrolled = 0;
+    this.node.onscroll = () => (this.scrolled = this.node.scrollTop / this.node.scrollHeight);
     this.body.onclick = (event) => lab.select(event.target.closest("tr").sectionRowIndex);
   }
 
-  draw(table) {
+  // During a drag, rows that are scrolled out of sight wait for the release.
+  draw(table, dragging) {
     this.node.hidden = !table;
     if (!table) return;
     const faults = new Set(table.faults.map(String));
@@ -63,13 +66,14 @@ class ExampleTable {
         () => html(row, tag),
         (cell, text, j) => set(cell, { text, class: faults.has(`${i},${j}`) ? "fault" : null }),
       );
+    const seen = (i) => !dragging || Math.abs(i - this.scrolled * table.rows.length) < 14;
     fill(this.header, table.header, "th");
     sync(
       this.body,
       table.rows,
       byIndex,
       () => html(this.body, "tr"),
-      (row, cells, i) => fill(row, cells, "td", i),
+      (row, cells, i) => seen(i) && fill(row, cells, "td", i),
     );
   }
 
