@@ -11,6 +11,8 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.svm import SVC
 
 import marginlab as ml
+from marginlab.svm.fit import _in_fractions
+from marginlab.svm.problem import as_problem
 
 
 @pytest.mark.parametrize("case", HARD_CASES, ids=lambda case: case["name"])
@@ -51,6 +53,14 @@ def test_awkward_problems_against_bounds_in_fractions(seed):
     assert (fit.alpha[fit.signed_scores > 1 + 1e-6] == 0).all()
     assert (fit.alpha[fit.signed_scores < 1 - 1e-6] == lam).all()
     assert (fit.slack[fit.alpha < lam] == 0).all()
+
+
+@pytest.mark.parametrize("seed", [1063, 1954, 2025, 3672, 4435, 5444, *range(40)])
+def test_rounding_moves_no_score(seed):
+    X, y, lam = awkward(seed)
+    lam = min(lam, 1e9)
+    unrounded = _in_fractions(as_problem(X, y, lam, None), np.zeros(len(y)), pivots=5000)
+    np.testing.assert_allclose(ml.fit_svm(X, y, lam).scores, unrounded.scores, rtol=1e-7, atol=1e-7)
 
 
 @pytest.mark.parametrize("seed", range(40))

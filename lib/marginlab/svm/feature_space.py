@@ -20,10 +20,10 @@ class FeatureSpace:
         self.capacity = 2 * self.X.shape[1] + 2
         # QR keeps the digits of small features only if the large ones come first.
         self.order = (-self.reach).argsort()
-        self.w = np.zeros(len(self.reach))
+        self.w = self.summed = np.zeros(len(self.reach))
 
     def direction(self, beta: Array, free: Array, left: Any) -> tuple[Array, bool]:
-        w = summed = beta.dot(self.X)  # (10.58)
+        w = self.summed = beta.dot(self.X)  # (10.58)
         step = np.zeros(len(free), beta.dtype)
         if len(free) == 1:
             self.w = w
@@ -48,11 +48,13 @@ class FeatureSpace:
                 for _ in range(2):
                     step[1:][basic] -= inverse @ (step[1:] @ D)
         if not is_ray:
-            step[1:][basic] = inverse.dot(w - summed)
+            step[1:][basic] = inverse.dot(w - self.summed)
         step[0] = -sum(step.tolist())
         return self.tidy(step) if is_ray else step, is_ray
 
     def residuals(self, beta: Array, free: Array) -> tuple[Array, float]:
+        if beta.dtype == float and np.abs(self.summed).dot(self.reach) > 1e5:
+            self.direction(beta, free, 1)  # w kept the rounding of a huge sum, so find it again
         raw = self.X.dot(self.w)
         return (self.y - self.y[free[0]]) - (raw - raw[free[0]]), self.zero()
 
