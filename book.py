@@ -3,6 +3,7 @@
     python book.py [JupyterLab options]      open the first chapter
     python book.py test [pytest options]     ruff, mypy, pytest, every chapter and the browser tests
     python book.py platforms [pytest options]    the slow conda, Colab and pip reproductions
+    python book.py benchmark [group ...]     time every feature beside its peer
 
 On Windows, write `py book.py`.
 """
@@ -122,6 +123,9 @@ def main(arguments: list[str]) -> int:
         return check(*lint, ["pytest", *options])
     if command == ["platforms"]:
         return check(["pytest", "tests/platforms", *options])
+    if command == ["benchmark"]:
+        set_up("test")
+        return subprocess.call([str(PYTHON), "-m", "benchmarks", *options], cwd=ROOT / "tests")
     if command and not command[0].startswith("-"):
         sys.exit(f"Unknown command {command[0]!r}.\n\n{__doc__}")
     return open_book(arguments)

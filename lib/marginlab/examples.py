@@ -40,7 +40,7 @@ def as_features(X: ArrayLike) -> Array:
                 )
     features = np.array(table, dtype=float, order="C")
     if not np.einsum("ij,ij", features, features) <= LARGEST_FEATURE**2:
-        row, column = np.unravel_index(np.abs(features).argmax(), features.shape)
+        row, column = divmod(int(np.abs(features).argmax()), features.shape[1])
         value = features[row, column]
         fault = "NaN (a missing value)" if np.isnan(value) else f"{value:g}, which is too large"
         raise ValueError(f"{_cell_name(X, row, column)} is {fault}. Mend or drop that row.")

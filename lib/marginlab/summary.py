@@ -44,6 +44,8 @@ def numbers(values: ArrayLike, most: int = 6) -> str:
 
 def classes_row(classes: Array) -> tuple[str, str]:
     negative, positive = classes.tolist()
+    if (negative, positive) == (-1, 1):
+        return "classes", "+1 and −1, as given"
     return "classes", f"+1 is {positive!r}, −1 is {negative!r}"
 
 
@@ -53,4 +55,6 @@ def as_html(text: str) -> str:
 
 
 def _cells(row: Iterable[str]) -> str:
-    return "".join(f'<td style="text-align:left">{as_html(cell)}</td>' for cell in row)
+    return "".join(
+        f'<td style="text-align:left;padding:.3em .6em">{as_html(cell)}</td>' for cell in row
+    )

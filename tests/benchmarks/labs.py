@@ -5,12 +5,7 @@ an animation frame finds that what Python computed has changed; a point that mer
 pointer does not count.
 """
 
-import sys
 import tempfile
-from pathlib import Path
-
-if __name__ == "__main__":
-    sys.path[0] = str(Path(__file__).parents[1])
 
 from browser.jupyter import chromium, jupyterlab
 
@@ -116,9 +111,3 @@ def rows(cases=CASES):
                 notebook.page.mouse.move(0, 0)
             yield f"{title}: drag", lab.root.evaluate(COUNT, ["drag", SECONDS]), *peer
             lab.settle()
-
-
-if __name__ == "__main__":
-    for feature, ours, _, theirs in rows():
-        rates = f"{1 / ours:5.1f} against {1 / theirs:4.1f} pictures a second"
-        print(f"{feature:40} {rates}, {theirs / ours:.1f}×", flush=True)

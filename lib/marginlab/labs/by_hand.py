@@ -7,7 +7,7 @@ import numpy as np
 
 from ..scenes import Scene, View
 from ..scenes.discriminant import discriminant_scene
-from ..scenes.margin import margin_scene, signed_scores, width
+from ..scenes.margin import answer_scene, margin_scene, signed_scores, width
 from ..svm.candidate import Candidate, evaluate
 from . import presets
 from .controls import Control, button, toggle, weight_boxes
@@ -115,6 +115,7 @@ class MarginLab(SolvingLab):
         "iris": presets.iris("setosa", "versicolor"),
     }
     w, b, optimum, hulls = setting("w"), setting("b"), setting("optimum"), setting("hulls")
+    yours = setting("yours")
 
     def __init__(
         self,
@@ -125,10 +126,11 @@ class MarginLab(SolvingLab):
         b: float | None = None,
         optimum: bool = False,
         hulls: bool = False,
+        yours: bool = True,
         preset: str | None = None,
         **view: Any,
     ) -> None:
-        shown = {"optimum": optimum, "hulls": hulls}
+        shown = {"optimum": optimum, "hulls": hulls, "yours": yours}
         super().__init__(X, y, preset, w=w, b=b, **shown, **self._view_keywords(view))
 
     @property
@@ -151,6 +153,8 @@ class MarginLab(SolvingLab):
 
     def _scene(self, state: State) -> Scene:
         best = self._optimum(state)
+        if not state.yours:
+            return answer_scene(state.plane, best, state.optimum, state.hulls)
         return margin_scene(state.plane, state.line, best, state.optimum, state.hulls)
 
     def _own_controls(self, state: State) -> list[Control]:
@@ -162,10 +166,11 @@ class MarginLab(SolvingLab):
         return [
             *weight_boxes(state.weights, state.b, "b", lambda w, b: state.but(w=w, b=b)),
             button("Rescale to canonical", canonical, separates),
+            toggle("Show your line", state, "yours"),
             toggle("Show the optimum", state, "optimum"),
             toggle("Show the hulls", state, "hulls"),
         ]
 
     def _keywords(self) -> dict[str, Any]:
         shown = {"optimum": self.optimum or None, "hulls": self.hulls or None}
-        return {"w": self.w, "b": self.b, **shown}
+        return {"w": self.w, "b": self.b, **shown, "yours": None if self.yours else False}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..kernels import RBF, Polynomial
-from ..scenes.text import number, subscript
+from ..scenes.text import cleaned, number, subscript
 from .state import State
 
 _DECADE = [1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8]
@@ -95,11 +95,20 @@ def weight_boxes(
 ) -> list[Control]:
     """A box for each weight and for the bias. `apply` takes the new w and bias."""
 
+    size = float(np.abs([*w, bias]).max())
+
     def entry(j: int) -> Control:
         label = "w" if len(w) == 1 else f"w{subscript(j + 1)}"
-        return box(label, w[j], lambda value: apply([*w[:j], value, *w[j + 1 :]], bias))
+        return box(
+            label,
+            cleaned(w[j], 1e-3 * size),
+            lambda value: apply([*w[:j], value, *w[j + 1 :]], bias),
+        )
 
-    return [*map(entry, range(len(w))), box(name, bias, lambda value: apply(w, value))]
+    return [
+        *map(entry, range(len(w))),
+        box(name, cleaned(bias, 1e-3 * size), lambda value: apply(w, value)),
+    ]
 
 
 def kernel_controls(state: State) -> list[Control]:

@@ -61,7 +61,7 @@ class OwnDataLab(widgets.VBox):
         self.question, self.message = _menu(""), widgets.HTML(_START)
         # Jupyter's server drops a larger upload without a word to the kernel.
         self._top = _row(
-            self.upload, self.path, widgets.Label("Give a file over 10 MB by its path.")
+            self.upload, self.path, widgets.Label("If a large upload does nothing, give its path.")
         )
         self._menus = [
             _row(self.target, *self.classes),

@@ -43,6 +43,7 @@ class State:
     validation: tuple[np.ndarray, np.ndarray] | None = None
     optimum: bool = False
     hulls: bool = False
+    yours: bool = True
     linear_axes: bool = False
     dragging: bool = False  # an example is in mid-drag, so slow work may wait for its release
 

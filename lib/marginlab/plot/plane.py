@@ -59,7 +59,7 @@ def boundary(
         Path(surface.between(-top, 0), "negative-side"),
         Path(surface.level(0), "boundary"),
     ]
-    return _plot(plane, ", with a curved boundary", marks)
+    return _plot(plane, ", with the boundary between them", marks)
 
 
 def svm(

@@ -56,7 +56,8 @@ def discriminant_scene(plane: Plane, w: np.ndarray, w0: float, probe: np.ndarray
         Handle("probe", view.inside(probe), "Move the probe"),
         Label(probe, "x", gap=12),
     ]
-    key = [("purple", "signed distance"), ("wrong", "wrong"), ("handle", "drag")]
+    key = [("purple", "signed distance"), *[("wrong", "wrong")] * bool(len(wrong))]
+    key.append(("handle", "drag"))
     tips = {"d(x)": scores} | ({"distance": scores / norm} if norm else {})
     return plane.scene(ALT, marks, message, key, readouts=readouts + probed, tips=tips)
 
@@ -69,7 +70,7 @@ def _distances(plane: Plane, n: np.ndarray, l0: float, probe: np.ndarray) -> lis
         Path([probe, along_n * n], "guide"),
         Path([foot, probe], "purple"),
         Arrow((0, 0), n, "green"),
-        Dots([(0, 0), l0 * n, along_n * n], "ink-dot", 0.8),
+        Dots(np.outer([0, l0, along_n], n), "ink-dot", 0.8),
         Label(l0 * n, "ℓ₀"),
         Label(along_n * n, "ℓ"),
         Label(0.5 * n, "n", "green"),

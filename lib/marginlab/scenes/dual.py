@@ -67,7 +67,7 @@ def dual_scene(plane: Plane, c: Candidate, line: Line, best: SVMFit | Exception 
 def _bars(c: Candidate, best: SVMFit | Exception | None) -> Panel:
     m = len(c.y)
     across = Axis("example i", -0.6, m - 0.4, ticks=tuple((i, str(i)) for i in range(m)))
-    view, tops = View(across, alpha_axis(c, best), (SIDE_WIDTH, 104)), np.c_[range(m), c.alpha]
+    view, tops = View(across, alpha_axis(c, best), (SIDE_WIDTH, 170)), np.c_[range(m), c.alpha]
     marks: list[Mark] = [Path([(-1, 0), (m, 0)], "muted-thin")]
     if c.lam < math.inf:
         marks += [Path([(-1, c.lam), (m, c.lam)], "canonical"), Label((m - 0.45, c.lam), "λ")]
@@ -80,7 +80,7 @@ def _bars(c: Candidate, best: SVMFit | Exception | None) -> Panel:
 def _vector_sum(c: Candidate) -> Panel:
     used = c.support
     chain = np.cumsum(np.vstack([(0, 0), c.beta[used, None] * c.X[used]]), axis=0)
-    view, marks = vector_view([chain, c.w], 170)
+    view, marks = vector_view([chain, c.w], 150)
     marks += [Arrow((0, 0), c.w), Dots(chain[-1], "current", 0.5)]
     marks += [Label(c.w, "your w"), Label(chain[-1], "sum", "green", gap=10)]
     for i, start, end in zip(used, chain, chain[1:]):

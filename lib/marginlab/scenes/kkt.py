@@ -35,12 +35,13 @@ def kkt_scene(plane: Plane, c: Candidate, line: Line, best: SVMFit | Exception |
     else:
         message = "Every condition holds, so this is an optimum."
     size = max(abs(c.primal), abs(c.dual))
+    feasible = not {"10.52", "10.53", "10.54", "10.60"} & {f.number for f in failing}
     parts = " + ".join(number(cleaned(part, size), 3) for part in c.gap_parts)
     readouts = [
         *(_readout(condition) for condition in conditions),
         primal_readout(c, "primal (10.51)"),
         Readout("gap to the dual", number(cleaned(c.gap, size)), role="gap"),
-        Readout("(10.58) + (10.62) + (10.63)", parts, "muted"),
+        Readout("(10.58) + (10.62) + (10.63)", parts if feasible else "not feasible", "muted"),
     ]
     return plane.scene(
         ALT,
@@ -99,6 +100,6 @@ def _table(c: Candidate) -> Table:
         for i in range(len(c.y))
     ]
     flagged = {2: c.signed_scores + c.slack < 1 - 1e-6, 3: c.slack < 0, 4: c.alpha < 0, 5: c.mu < 0}
-    flagged |= {6: np.array(first), 7: np.array(second or [])}
+    flagged |= {6: np.array(first) != 0, 7: np.array(second or []) != 0}
     faults = [(int(i), j) for j, bad in flagged.items() for i in np.flatnonzero(bad)]
     return Table(["example i", "yᵢ", *columns], rows, faults)

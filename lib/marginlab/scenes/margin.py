@@ -54,19 +54,8 @@ def margin_scene(
             message = f"Your margin is {percent} of the widest. The ringed example limits it."
         if share > 1 - 1e-9:
             message = "This is the widest margin. No line does better."
-        if with_hulls:
-            marks += _nearest_points(plane, best)
-        if reveal:
-            optimum = Line(plane.view, best.w, best.b)
-            marks += optimum.level(0, "green", "optimum")
-            marks += [*optimum.level(1, "green-dashed"), *optimum.level(-1, "green-dashed")]
-            readouts += [
-                Readout("The optimum"),
-                Readout("w", vector(best.w, 4)),
-                Readout("b", number(cleaned(best.b))),
-                primal_readout(best, "½‖w‖²"),
-                Readout("margin 2/‖w‖", number(best.margin, 5), "green"),
-            ]
+        more_marks, more_readouts = _answer(plane, best, reveal, with_hulls)
+        marks, readouts = marks + more_marks, readouts + more_readouts
     else:
         proof, message = obstacle(plane, best)
         marks += proof
@@ -79,6 +68,35 @@ def margin_scene(
         readouts=readouts,
         tips={"yᵢ(w′xᵢ − b)": signed} | ({"distance": np.abs(signed) / norm} if norm else {}),
     )
+
+
+def answer_scene(
+    plane: Plane, best: SVMFit | Exception | None, reveal: bool, with_hulls: bool
+) -> Scene:
+    """The same without the reader's line."""
+    if not isinstance(best, SVMFit):
+        return plane.scene(ALT, *obstacle(plane, best))
+    marks, readouts = _answer(plane, best, reveal, with_hulls)
+    message = f"The hulls are {number(best.margin)} apart, and so that is the widest margin."
+    return plane.scene(ALT, marks, message, readouts=readouts)
+
+
+def _answer(
+    plane: Plane, best: SVMFit, reveal: bool, with_hulls: bool
+) -> tuple[list[Mark], list[Readout]]:
+    marks = _nearest_points(plane, best) if with_hulls else []
+    if not reveal:
+        return marks, []
+    optimum = Line(plane.view, best.w, best.b)
+    marks += optimum.level(0, "green", "optimum")
+    marks += [*optimum.level(1, "green-dashed"), *optimum.level(-1, "green-dashed")]
+    return marks, [
+        Readout("The optimum"),
+        Readout("w", vector(best.w, 4)),
+        Readout("b", number(cleaned(best.b))),
+        primal_readout(best, "½‖w‖²"),
+        Readout("margin 2/‖w‖", number(best.margin, 5), "green"),
+    ]
 
 
 def _nearest_points(plane: Plane, best: SVMFit) -> list[Mark]:

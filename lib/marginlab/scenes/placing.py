@@ -36,8 +36,8 @@ def text_width(text: str) -> float:
 
 
 def _stands_out(path: Path) -> bool:
-    """Whether it is a heavy curve or a single straight line."""
-    return STYLES[path.style].width >= 2 or np.size(path.points) == 4
+    """Whether it is a bold curve or a single straight line."""
+    return STYLES[path.style].width >= 1.4 or np.size(path.points) == 4
 
 
 def _obstacles(panel: Panel) -> np.ndarray:
@@ -55,7 +55,8 @@ def _obstacles(panel: Panel) -> np.ndarray:
             add(panel.view.pixels(mark.at), 9, 6)
         elif isinstance(mark, Arrow) or (isinstance(mark, Path) and _stands_out(mark)):
             ends = np.array([mark.start, mark.end]) if isinstance(mark, Arrow) else mark.points
-            pixels = panel.view.pixels(ends)[:400]
+            pixels = panel.view.pixels(ends)
+            pixels = pixels[:: len(pixels) // 400 * 3 + 1]
             shares = np.linspace(0, 1, max(2, 48 // max(len(pixels) - 1, 1)))[:, None, None]
             add((pixels[:-1] + shares * np.diff(pixels, axis=0)).reshape(-1, 2), 1, 0.5)
     every = np.vstack(found)

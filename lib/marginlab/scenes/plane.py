@@ -88,7 +88,7 @@ class Plane:
         return Scene(
             [Panel(self.view, drawn, self.title)],
             alt,
-            key=[("positive", positive), ("negative", negative), *key],
+            key=[*[("positive", positive), ("negative", negative)] * bool(len(self.X)), *key],
             message=" ".join(filter(None, notes)),
             **rest,
         )

@@ -62,10 +62,14 @@ def _pair(c: Candidate, step: SMOStep, coming: bool) -> Panel:
     after = now + step.step * heading
     # A box far larger than the multipliers would hide the step.
     top = min(c.lam, round_up(4 * max(*now, *after)))
+    peak = now + step.unclipped * heading if step.step < step.unclipped < math.inf else None
+    low, high = -0.2 * top, 1.2 * top
+    if peak is not None:  # make room for it, unless it is far away
+        low, high = np.clip([min(low, *peak - top / 6), max(high, *peak + top / 6)], -top, 2 * top)
     height = 150
-    spare = (1.4 * SIDE_WIDTH / height - 1) / 2
-    across = Axis(f"α{subscript(step.i)}", -spare * top, (1 + spare) * top)
-    view = View(across, Axis(f"α{subscript(step.j)}", -0.2 * top, 1.2 * top), (SIDE_WIDTH, height))
+    spare = (high - low) * (SIDE_WIDTH / height - 1) / 2
+    across = Axis(f"α{subscript(step.i)}", low - spare, high + spare)
+    view = View(across, Axis(f"α{subscript(step.j)}", low, high), (SIDE_WIDTH, height))
     side, w = min(c.lam, 9 * top), np.array([heading[1], -heading[0]])
     square = [(0, 0), (side, 0), (side, side), (0, side), (0, 0)]
     marks: list[Mark] = [
@@ -77,8 +81,7 @@ def _pair(c: Candidate, step: SMOStep, coming: bool) -> Panel:
         Label(now, "before"),
         Label(after, "after", "green"),
     ]
-    if step.step < step.unclipped < math.inf:
-        peak = now + step.unclipped * heading
+    if peak is not None:
         marks += [Dots(peak, "target"), Label(peak, "unclipped", "muted")]
     return Panel(view, marks, f"The {'next' if coming else 'last'} pair's box and line (10.60)")
 

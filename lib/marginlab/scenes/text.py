@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import SupportsInt
 
 
 def number(value: float, digits: int = 4, padded: bool = False) -> str:
@@ -24,8 +25,8 @@ def vector(values: Iterable[float], digits: int = 3) -> str:
     )
 
 
-def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}" + ("" if n == 1 else "es" if noun.endswith("s") else "s")
+def count(n: SupportsInt, noun: str) -> str:
+    return f"{int(n):,} {noun}" + ("" if int(n) == 1 else "es" if noun.endswith("s") else "s")
 
 
 def shorten(text: object, length: int) -> str:

@@ -78,7 +78,14 @@ def _weight_space(plane: Plane, run: PerceptronRun, k: int, reach: float, cone: 
         for z in Z:
             region = half_plane(region, z, 0)
         marks.append(Path(region, "cone"))
-        marks.append(Label(region.mean(axis=0) if len(region) else [], "E(w) = 0", "green"))
+        marks.append(
+            Label(
+                np.outer([1, 1.3, 0.7], region.mean(axis=0)) if len(region) else [],
+                "E(w) = 0",
+                "green",
+                gap=12,
+            )
+        )
     if len(Z) <= NUMBERED:
         for i, z in enumerate(Z):
             ends, style = line(view, z, 0), "blue-thin" if run.t[i] > 0 else "orange-thin"

@@ -106,7 +106,7 @@ const BUILDERS = {
       timer = null;
       set(play, { text: "Play" });
     };
-    const tick = () => (input.valueAsNumber < last() ? move(1) : lab.pause());
+    const tick = () => (input.valueAsNumber < last() ? move(Math.ceil(last() / 300)) : lab.pause());
     play.onclick = () => {
       if (timer) return lab.pause();
       move(input.valueAsNumber === last() ? -last() : 1);

@@ -11,9 +11,9 @@ function plotOf(event) {
 function targetOf(event, where = event) {
   const plot = plotOf(event);
   const reach = where !== event || event.pointerType === "touch" ? 22 : 12;
-  return event.target.target?.plot
-    ? event.target.target
-    : plot?.nearest(plot.pixelsOf(where), reach);
+  // Markers overlap, so the nearest wins, and the one on top only settles a tie.
+  const touched = event.target.target?.plot ? event.target.target : null;
+  return plot?.nearest(plot.pixelsOf(where), reach, touched) ?? touched;
 }
 
 const movable = (target) => Boolean(target?.handle || target?.plot.drag);

@@ -214,10 +214,11 @@ class Plot {
   }
 
   // What a pointer here would take hold of.
-  nearest([x, y], reach) {
+  nearest([x, y], reach, touched) {
     let best = null;
     for (const node of [...this.points.children, ...this.handles.children]) {
-      const distance = Math.hypot(node.px - x, node.py - y);
+      const favour = node.target.handle ? -2 : node.target === touched ? 0.5 : 0;
+      const distance = Math.hypot(node.px - x, node.py - y) - favour;
       if (distance <= reach) [best, reach] = [node.target, distance];
     }
     return best;
