@@ -106,6 +106,22 @@ def test_hard_margin_exists_just_when_a_linear_program_says_so(seed):
         assert_in_both_hulls(pickle.loads(pickle.dumps(error.value)), X, y)
 
 
+@pytest.mark.parametrize("seed", range(16))
+def test_hard_margin_in_many_features_at_any_scale(seed):
+    X, y = clouds(seed, [130, 250][seed % 2], 70, apart=seed / 4)
+    rows = -y[:, None] * np.column_stack([X, -np.ones(len(y))])
+    separable = linprog(np.zeros(71), rows, -np.ones(len(y)), bounds=(None, None)).success
+    for units in [X, X * np.logspace(-3, 3, 70), X * 1e-6]:
+        if separable:
+            fit = ml.fit_svm(units, y, math.inf)
+            optimum = pytest.approx((fit.primal,) * 2)
+            assert bounds(units, y, fit.caps, fit.w, fit.alpha) == optimum
+        else:
+            with pytest.raises(ml.NotSeparableError) as error:
+                ml.fit_svm(units, y, math.inf)
+            assert_in_both_hulls(error.value, units, y)
+
+
 @pytest.mark.parametrize(
     ("X", "y", "w", "b", "alpha"),
     [

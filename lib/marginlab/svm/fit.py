@@ -59,17 +59,20 @@ def _solve(problem: Problem, guess: Array | None) -> SVMFit:
     m, d = problem.centred.shape
     if guess is not None:
         beta = balance(problem.y * np.minimum(np.abs(guess), problem.caps), *problem.box)
-    if problem.kernel is not None or (d > max(m / 3, 16) and not problem.lift):
+    # Inner products are quicker when a large share of the examples, or dozens, will be free.
+    many_free = d > max(m / 3, 16) or (d > 60 and problem.lam == math.inf)
+    if problem.kernel is not None or (many_free and not problem.lift):
         gram = _gram(problem)
         if guess is not None:
             with suppress(PrecisionError):
                 return _on_gram(gram, beta.copy(), 40 + m // 20)
+        guess = beta = _gram_start(gram)
         try:
-            return _on_gram(gram, _gram_start(gram), _patience(m))
+            return _on_gram(gram, beta, _patience(m))
         except PrecisionError:
             if problem.kernel is not None:
                 raise
-    elif guess is not None:
+    if guess is not None:  # the caller's, or what inner products had too few digits to finish
         with suppress(PrecisionError):
             return _on_features(problem, beta, 20 + d)
     beta = _feature_start(problem)
@@ -97,11 +100,11 @@ def _feature_start(problem: Problem) -> Array:
 
 
 def _gram_start(gram: Gram) -> Array:
-    if gram.problem.X.shape[1] > 3 or (low_rank := low_rank_features(gram)) is None:
-        return splitting(gram)
-    if gram.problem.lam == math.inf:
-        return np.zeros(len(gram.problem.y))
-    return interior_point(gram.problem, *low_rank)
+    problem, (m, d) = gram.problem, gram.problem.X.shape
+    low_rank = low_rank_features(gram) if d <= 3 else None
+    if problem.lam == math.inf and (low_rank or (problem.kernel is None and m > 2 * d)):
+        return np.zeros(m)  # the hulls may well meet, which pivoting finds out soonest
+    return interior_point(problem, *low_rank) if low_rank else splitting(gram)
 
 
 def _gram(problem: Problem) -> Gram:

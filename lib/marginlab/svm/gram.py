@@ -38,6 +38,10 @@ class Gram:
             self.stored = self.left @ self.left.T
         elif rows is None and is_own(kernel):
             check_gram(self.store())
+        # A solver comes back to the same few rows, so it keeps up to half a Gram matrix of them.
+        m = len(self.right)
+        self.room = 0 if rows is not None else m if self.dtype is np.float32 else m // 2
+        self.kept, self.is_kept = np.empty(0, dtype=int), np.zeros(m, dtype=bool)
 
     def store(self) -> Array:
         """Keep the whole matrix from now on."""
@@ -60,7 +64,7 @@ class Gram:
         def values(A: Array, B: Array) -> Array:
             exponent = A @ B.T if near else -gamma * cdist(A, B, "sqeuclidean")
             if furthest > -floor:
-                np.maximum(exponent, floor, out=exponent)
+                exponent.clip(floor, 1, out=exponent)
             return np.exp(exponent, out=exponent)
 
         return values
@@ -70,6 +74,8 @@ class Gram:
         m = len(self.right)
         if isinstance(self.problem.kernel, RBF):
             return np.full(m, 1 - self.shift)
+        if self.problem.kernel is None:
+            return np.einsum("ij,ij->i", self.right, self.right)
         parts = np.array_split(np.arange(m), m // 32 + 1)
         return np.concatenate([self.block(part, part).diagonal() for part in parts])
 
@@ -107,7 +113,11 @@ class Gram:
             return (self.stored @ beta)[rows]
         if self.problem.kernel is None:
             return self.left[rows] @ (beta @ self.right)
-        used, A = beta.nonzero()[0], self.left[rows]
+        used = beta.nonzero()[0]
+        if self._keep(used):
+            weights = beta[self.kept].astype(self.dtype)
+            return (weights @ self._kept_rows[: len(weights)]).astype(float)[rows]
+        A = self.left[rows]
         B, beta, total = self.right[used], beta[used].astype(A.dtype), np.zeros(len(A))
 
         def fill(part: slice) -> None:
@@ -116,6 +126,24 @@ class Gram:
         if len(used):
             self._in_blocks(fill, len(A), len(B))
         return total
+
+    @cached_property
+    def _kept_rows(self) -> Array:
+        return np.empty((self.room, len(self.right)), self.dtype)
+
+    def _keep(self, examples: Array) -> bool:
+        """Compute and keep the rows of these examples, if there is room for them all."""
+        new = examples[~self.is_kept[examples]]
+        if len(self.kept) + len(new) > self.room:
+            return False
+        A, space = self.left[new], self._kept_rows[len(self.kept) :][: len(new)]
+
+        def fill(part: slice) -> None:
+            space[part] = self.values(A[part], self.right)
+
+        self._in_blocks(fill, *space.shape)
+        self.kept, self.is_kept[new] = np.concatenate([self.kept, new]), True
+        return True
 
     def _in_blocks(self, fill: Callable[[slice], None], rows: int, columns: int) -> None:
         height = max(BLOCK // columns, 64)
