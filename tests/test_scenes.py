@@ -5,7 +5,6 @@ import sys
 
 import numpy as np
 import pytest
-from scipy.spatial import ConvexHull
 
 import marginlab as ml
 from marginlab import labs
@@ -32,7 +31,11 @@ def test_lines_half_planes_and_hulls(seed):
     assert (above @ w > level - 1e-12).all()
     lengths = np.linalg.norm(feet(SQUARE, points, w, level) - points, axis=1)
     assert lengths == pytest.approx(np.abs(points @ w - level) / np.linalg.norm(w))
-    assert area(hull(points)) == pytest.approx(ConvexHull(points).volume)
+    # Every point is on the left of every edge, whatever the units of the axes.
+    corners = hull(points * [1e-9, 1e9]) / [1e-9, 1e9]
+    for start, end in zip(corners, np.roll(corners, -1, axis=0)):
+        assert min(area(np.array([start, end, point])) for point in points) > -1e-12
+    assert area(corners) > 0 and np.isin(corners.round(9), points.round(9)).all()
 
 
 def test_degenerate_lines_and_hulls():

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import blas
 
 from marginlab.examples import (
     Array,
@@ -27,6 +28,20 @@ def perceptron_criterion(X: ArrayLike, t: ArrayLike, w: ArrayLike, w0: float = 0
     X, t, _ = as_examples(X, t)
     scores = t * (X @ as_vector(w, X.shape[1], "w") + as_vector(w0, 1, "w0"))
     return float(np.sum(-scores[scores < 0]))  # (5-14)
+
+
+def criterion_and_errors(X: Array, t: Array, weights: Array) -> tuple[Array, Array]:
+    """E(w) and the number of patterns in error, for each row (w, w₀) of `weights`."""
+    Z = _signed_patterns(X, t)
+    zero = np.abs(weights).sum(axis=1, keepdims=True) * _rounding(Z)
+    criterion, errors = np.empty(len(weights)), np.empty(len(weights), dtype=int)
+    height = max(2**15 // len(Z), 8)  # few enough scores at a time to stay in the cache
+    for first in range(0, len(weights), height):
+        part = slice(first, first + height)
+        scores = weights[part] @ Z.T
+        errors[part] = (scores <= zero[part]).sum(axis=1, dtype=np.int32)
+        criterion[part] = 0 - np.minimum(scores, 0, out=scores).sum(axis=1)  # (5-14)
+    return criterion, errors
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,15 +92,7 @@ class PerceptronRun(Summary):
 
     @cached_property
     def _progress(self) -> tuple[Array, Array]:
-        Z = _signed_patterns(self.X, self.t)
-        rounding = _rounding(Z)
-        criterion, errors, rows = [], [], max(1, 2**20 // len(Z))
-        for first in range(0, len(self.weights), rows):
-            weights = self.weights[first : first + rows]
-            scores = Z @ weights.T
-            criterion.append(np.maximum(-scores, 0).sum(axis=0))  # (5-14)
-            errors.append((scores <= np.abs(weights).sum(axis=1) * rounding).sum(axis=0))
-        return np.concatenate(criterion), np.concatenate(errors)
+        return criterion_and_errors(self.X, self.t, self.weights)
 
     def decision(self, X: ArrayLike) -> Array:
         """d(x) = w′x + w₀ for each row."""
@@ -164,17 +171,22 @@ def _one_pass(Z: Array, v: Array, zero: float) -> list[int]:
     """Visit each row in turn, updating v in place; return the rows that were wrong.
 
     Nothing changes between mistakes, so a block of rows is scored at once to find the next.
+    Where mistakes are crowded it is quicker to go on row by row, which BLAS does with least fuss.
     """
-    wrong, first, size = [], 0, 64
+    wrong, first, size, dot, add = [], 0, 64, blas.ddot, blas.daxpy
     while first < len(Z):
-        mistakes = Z[first : first + size].dot(v) <= zero
-        ahead = int(mistakes.argmax())
-        if mistakes[ahead]:
-            v += Z[first + ahead]  # (5-16)
-            wrong.append(first + ahead)
-            first, size = first + ahead + 1, 32 + size // 2 + ahead // 2
-        else:
+        mistakes = (Z[first : first + size].dot(v) <= zero).nonzero()[0]
+        if not len(mistakes):
             first, size = first + size, size + size // 2
+            continue
+        ahead = mistakes.item(0)
+        first += ahead
+        for z in Z[first : first + 64] if 8 * len(mistakes) > size else (Z[first],):
+            if dot(z, v) <= zero:
+                add(z, v)  # (5-16)
+                wrong.append(first)
+            first += 1
+        size = 32 + size // 2 + ahead // 2
     return wrong
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from itertools import pairwise
+from contextlib import suppress
 
 import numpy as np
 from contourpy import contour_generator
 from numpy.typing import ArrayLike
+from scipy.spatial import ConvexHull, QhullError
 
 from .axes import View
 
@@ -78,19 +80,12 @@ def feet(view: View, points: ArrayLike, w: np.ndarray, level: ArrayLike) -> np.n
 
 
 def hull(points: np.ndarray) -> np.ndarray:
-    """The convex hull's corners in order. Unlike Qhull, it takes flat and tiny sets."""
-
-    def chain(ordered: list[complex]) -> list[complex]:
-        kept: list[complex] = []
-        for z in ordered:
-            while len(kept) > 1 and ((kept[-1] - kept[-2]).conjugate() * (z - kept[-2])).imag <= 0:
-                kept.pop()
-            kept.append(z)
-        return kept[:-1]
-
-    ordered = [complex(*point) for point in np.unique(points, axis=0)]
-    corners = chain(ordered) + chain(ordered[::-1]) or ordered
-    return np.reshape([(z.real, z.imag) for z in corners], (-1, 2))
+    """The convex hull's corners in order."""
+    if len(points) > 2:
+        with suppress(QhullError):  # QbB rescales, for axes in very different units
+            return points[ConvexHull(points, qhull_options="QbB").vertices]
+    in_line = np.unique(points, axis=0)
+    return in_line[[0, -1]] if len(in_line) > 2 else in_line
 
 
 class Surface:

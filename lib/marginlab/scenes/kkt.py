@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..svm.candidate import Candidate
 from ..svm.fit import SVMFit
@@ -23,7 +24,8 @@ _CONDITIONS = ["10.52", "10.53", "10.54", "10.58", "10.59", "10.60", "10.62", "1
 
 
 def kkt_scene(plane: Plane, c: Candidate, line: Line, best: SVMFit | Exception | None) -> Scene:
-    conditions = [c.kkt().conditions[name] for name in _CONDITIONS]
+    report = c.kkt()
+    conditions = [report.conditions[name] for name in _CONDITIONS]
     failing = [condition for condition in conditions if not condition.holds]
     marks = [*machine(plane, c), *kinds(plane, c)]
     if isinstance(c, SVMFit) and c.leeway:
@@ -84,7 +86,7 @@ def _step_plot(plane: Plane, c: Candidate, best: SVMFit | Exception | None) -> P
 
 def _table(c: Candidate) -> Table:
     soft, top = c.lam < math.inf, float(np.abs(c.alpha).max()) or 1.0
-    first = [cleaned(v, 1e3 * top) for v in c.alpha * (c.signed_scores - 1 + c.slack)]
+    first = [cleaned(v, 1e3 * top) for v in (c.alpha * (c.signed_scores - 1 + c.slack)).tolist()]
     second = [cleaned(v, 1e3 * c.lam) for v in c.slack * (c.alpha - c.lam)] if soft else None
     columns = {
         "yᵢ(w′xᵢ − b)": c.signed_scores.round(9),
@@ -94,12 +96,18 @@ def _table(c: Candidate) -> Table:
         "(10.62)": first,
         "(10.63)": second,
     }
-    rows = [
-        [str(i), "+1" if c.y[i] > 0 else "−1"]
-        + ["–" if values is None else number(values[i], 3) for values in columns.values()]
-        for i in range(len(c.y))
-    ]
+    m = len(c.y)
+    texts = (["–"] * m if v is None else _numbers(v) for v in columns.values())
+    labels = np.where(c.y > 0, "+1", "−1").tolist()
+    rows = list(map(list, zip(map(str, range(m)), labels, *texts)))
     flagged = {2: c.signed_scores + c.slack < 1 - 1e-6, 3: c.slack < 0, 4: c.alpha < 0, 5: c.mu < 0}
     flagged |= {6: np.array(first) != 0, 7: np.array(second or []) != 0}
     faults = [(int(i), j) for j, bad in flagged.items() for i in np.flatnonzero(bad)]
     return Table(["example i", "yᵢ", *columns], rows, faults)
+
+
+def _numbers(values: ArrayLike) -> list[str]:
+    """Most of a column is 0 or λ, so each different value is written once."""
+    entries = np.asarray(values).tolist()
+    written = {value: number(value, 3) for value in set(entries)}
+    return [written[value] for value in entries]

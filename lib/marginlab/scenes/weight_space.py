@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..perceptron import PerceptronRun
+from ..perceptron import PerceptronRun, criterion_and_errors
 from .axes import Axis, View
 from .charts import origin_lines
-from .geometry import Surface, along, half_plane, line, normal, segments
+from .geometry import Surface, along, half_plane, hull, line, normal, segments
 from .model import Arrow, Dots, Handle, Label, Mark, Panel, Path, Readout, Scene
 from .perceptron import in_error, run_message, run_readouts
 from .plane import NUMBERED, Plane
@@ -70,12 +70,12 @@ def weight_space_scene(
 def _weight_space(plane: Plane, run: PerceptronRun, k: int, reach: float, cone: bool) -> Panel:
     view = View(Axis("w", -reach, reach), Axis("w₀", -reach, reach), (330, 330))
     Z = signed_patterns(plane)
-    surface = Surface(view, lambda weights: np.maximum(-weights @ Z.T, 0).sum(axis=1), 5)  # (5-14)
+    surface = Surface(view, lambda weights: criterion_and_errors(run.X, run.t, weights)[0], 5)
     top = surface.heights.max()
     marks: list[Mark] = [Path(surface.between(top * j / 8, 2 * top), "shade") for j in range(1, 8)]
     if cone:
         region = view.corners
-        for z in Z:
+        for z in hull(Z):  # the others add nothing
             region = half_plane(region, z, 0)
         marks.append(Path(region, "cone"))
         marks.append(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -57,13 +58,18 @@ class SMORun(Summary):
     steps: tuple[SMOStep, ...]
     converged: bool
 
+    @cached_property
+    def _changes(self) -> tuple[Array, Array]:
+        pairs = np.array([(step.i, step.j) for step in self.steps], dtype=int)
+        return pairs.ravel(), np.ravel([step.after for step in self.steps])
+
     def at(self, k: int) -> Candidate:
         """The candidate after k steps (−1 is the last), with b midway between what α asks for."""
         problem, alpha = self.problem, np.zeros(len(self.problem.y))
         if not -len(self.steps) - 1 <= k <= len(self.steps):
             raise IndexError(f"This run has {len(self.steps)} steps, so there is no step {k}.")
-        for step in self.steps[: k % (len(self.steps) + 1)]:
-            alpha[step.i], alpha[step.j] = step.after
+        examples, values = (done[: 2 * (k % (len(self.steps) + 1))] for done in self._changes)
+        alpha[examples] = values  # an example's last value stays
         beta = alpha * problem.y
         w = weighted_sum(problem, beta) if problem.kernel is None else None
         b = sum(b_range(problem, beta, raw_scores(problem, problem.centred, w, beta))) / 2
