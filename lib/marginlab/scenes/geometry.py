@@ -1,8 +1,8 @@
 """Lines, half-planes and level sets, cut to a view. A line is w′x = level."""
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 from contourpy import contour_generator

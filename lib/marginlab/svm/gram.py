@@ -41,7 +41,7 @@ class Gram:
         # A solver comes back to the same few rows, so it keeps up to half a Gram matrix of them.
         m = len(self.right)
         self.room = 0 if rows is not None else m if self.dtype is np.float32 else m // 2
-        self.kept, self.is_kept = np.empty(0, dtype=int), np.zeros(m, dtype=bool)
+        self.kept, self.place = np.empty(0, dtype=int), np.full(m, -1)
 
     def store(self) -> Array:
         """Keep the whole matrix from now on."""
@@ -115,8 +115,10 @@ class Gram:
             return self.left[rows] @ (beta @ self.right)
         used = beta.nonzero()[0]
         if self._keep(used):
-            weights = beta[self.kept].astype(self.dtype)
-            return (weights @ self._kept_rows[: len(weights)]).astype(float)[rows]
+            few = 4 * len(used) < len(self.kept)
+            places = self.place[used] if few else slice(len(self.kept))
+            weights = beta[self.kept[places]].astype(self.dtype)
+            return (weights @ self._kept_rows[places]).astype(float)[rows]
         A = self.left[rows]
         B, beta, total = self.right[used], beta[used].astype(A.dtype), np.zeros(len(A))
 
@@ -133,7 +135,7 @@ class Gram:
 
     def _keep(self, examples: Array) -> bool:
         """Compute and keep the rows of these examples, if there is room for them all."""
-        new = examples[~self.is_kept[examples]]
+        new = examples[self.place[examples] < 0]
         if len(self.kept) + len(new) > self.room:
             return False
         A, space = self.left[new], self._kept_rows[len(self.kept) :][: len(new)]
@@ -142,7 +144,8 @@ class Gram:
             space[part] = self.values(A[part], self.right)
 
         self._in_blocks(fill, *space.shape)
-        self.kept, self.is_kept[new] = np.concatenate([self.kept, new]), True
+        self.place[new] = len(self.kept) + np.arange(len(new))
+        self.kept = np.concatenate([self.kept, new])
         return True
 
     def _in_blocks(self, fill: Callable[[slice], None], rows: int, columns: int) -> None:

@@ -10,14 +10,16 @@ from marginlab.kernels import RBF
 from marginlab.svm.finish import balance
 from marginlab.svm.gram import Gram
 
+GOLDEN = (math.sqrt(5) - 1) / 2
+
 
 def splitting(exact: Gram) -> Array:
     """Solve for a sample, score everyone, take in the examples that object, and repeat."""
     problem = exact.problem
     gram = Gram(problem, rough=True) if isinstance(problem.kernel, RBF) else exact
     y, (low, high), m = problem.y, problem.box, len(problem.y)
-    order = np.random.RandomState(0).permutation(m)
-    newcomers = 200 if m > 500 else m
+    order = (np.arange(m) * GOLDEN % 1).argsort()  # any first few are spread over the table
+    newcomers = 120 if m > 500 else m
     members = np.union1d(order[:newcomers], [y.argmin(), y.argmax()])
     # β meets the equations but strays from the box; `aim`, once clipped, does the reverse.
     beta, aim, r, level = np.zeros(m), np.zeros(m), y.copy(), 0.0
@@ -26,7 +28,7 @@ def splitting(exact: Gram) -> Array:
     for _ in range(20):
         change = np.clip(aim, low, high) - beta  # whoever has left goes exactly to its wall
         change[members] = 0
-        old, stiffness = beta[members], 2 / typical
+        old, stiffness = beta[members], 1.4 / typical
         solved = _alternate(
             gram.square(members),
             stiffness,
@@ -34,7 +36,7 @@ def splitting(exact: Gram) -> Array:
             total=-float((beta + change).sum()),
             box=(low[members] - old, high[members] - old),
             reach=np.where(inside, 0, (r - level) / stiffness)[members],
-            calm=max(1, newcomers // 12) if len(members) < m else 1,
+            calm=max(1, newcomers // 6) if len(members) < m else 1,
         )
         if solved is None:
             break
@@ -51,13 +53,13 @@ def splitting(exact: Gram) -> Array:
         objects[members] = False
         if newcomers <= 60 and np.count_nonzero(objects) <= 2:
             break
-        objectors = order[objects[order]][: 2 * len(members)]
+        objectors = order[objects[order]][: 3 * len(members) // 2]
         newcomers = len(objectors)
         entries[objectors] += 1
         chosen = inside | (entries > 1)  # one that had to come back stays, or the set oscillates
         chosen[objectors] = True
-        near = (~chosen & ~objects & (urge > -0.3)).nonzero()[0]
-        chosen[near[(-urge[near]).argsort()[: 100 + np.count_nonzero(chosen) // 8]]] = True
+        near = (~chosen & ~objects & (urge > -0.2)).nonzero()[0]
+        chosen[near[(-urge[near]).argsort()[: 40 + np.count_nonzero(chosen) // 16]]] = True
         if not chosen.any():
             break
         members = chosen.nonzero()[0] if chosen.mean() < 0.9 else np.arange(m)
@@ -96,7 +98,7 @@ def _alternate(
         level = (float(ones.dot(half)) - total) / weight
         step = stiffness * trsv(R, half - level * ones)
         reach += 1.7 * (step - boxed)
-        if iteration % 8 == 0:
+        if iteration % 6 == 0:
             kinds, before = (reach > low) * 1 + (reach >= high), kinds
             if np.count_nonzero(kinds != before) <= calm:
                 break
