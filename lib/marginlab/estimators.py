@@ -27,7 +27,8 @@ class _TwoClasses(ClassifierMixin, BaseEstimator):
 
     def _examples(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         rows, labels = validate_data(self, X, y, dtype=float)
-        check_classification_targets(labels)
+        if labels.dtype.kind not in "biuU":  # these are always classes, and the check is slow
+            check_classification_targets(labels)
         if (count := len(np.unique(labels))) > 2:
             # scikit-learn's checks look for the first sentence, word for word.
             raise ValueError(
