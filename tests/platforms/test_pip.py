@@ -1,9 +1,19 @@
 """Installed with pip and used outside the checkout; and the README's command in a fresh clone."""
 
 import sys
+from pathlib import Path
 
+import numpy as np
 import pytest
-from reproduction import CHAPTERS, check_a_lab_can_be_dragged, run, served
+from reproduction import (
+    CHAPTERS,
+    check_a_lab_can_be_dragged,
+    open_notebook,
+    run,
+    run_cell,
+    served,
+    write_notebook,
+)
 
 
 def contents(folder):
@@ -51,3 +61,18 @@ def test_one_command_opens_a_fresh_clone(repository, workspace):
     with served(sys.executable, "book.py", cwd=clone) as page:
         check_it_opens_on_the_first_chapter(page)
         check_a_lab_can_be_dragged(page, clone, "/lab/workspaces/drag/tree")
+
+
+def test_the_server_takes_an_upload_of_more_than_ten_megabytes(tmp_path):
+    table, X = tmp_path / "large.csv", np.random.default_rng(0).normal(size=(60_000, 12))
+    np.savetxt(table, np.c_[X, X[:, 0] > 0], delimiter=",", header="u,v," * 6 + "y", comments="")
+    assert table.stat().st_size > 15e6
+    write_notebook(tmp_path / "own.ipynb", "import marginlab as ml\nml.OwnDataLab()")
+    with served(Path(sys.executable).with_name("marginlab"), "open", ".", cwd=tmp_path) as page:
+        open_notebook(page, "/lab/tree/own.ipynb")
+        run_cell(page, 0)
+        with page.expect_file_chooser() as chooser:
+            page.locator(".widget-upload").click()
+        chooser.value.set_files(table)
+        page.locator(".marginlab svg").first.wait_for()
+        assert "60,000 examples" in page.locator(".widget-html").last.inner_text()
