@@ -295,3 +295,14 @@ def test_a_busy_kernel_a_restart_and_reopening(server, browser):
         lab = notebook.show(cells[0])
         lab.drag(lab.point(0), -150, 100)
         assert lab.number("primal") != before
+
+
+def test_an_examples_numbers_hide_no_example(notebook):
+    lab = show(notebook, "KKTLab()")
+    points = lab.root.locator("[data-point]").all()
+    for point in points:
+        point.focus()
+        centres = [lab.centre(other) for other in points]
+        tip = lab.root.locator('[data-role="tip"]').bounding_box()
+        for x, y in centres:
+            assert not (0 < x - tip["x"] < tip["width"] and 0 < y - tip["y"] < tip["height"])

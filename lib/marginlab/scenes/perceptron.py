@@ -63,8 +63,8 @@ def run_message(run: PerceptronRun, k: int) -> str:
         )
         verdict = "scores 0, which counts as wrong" if on_line else "is wrong"
         return (
-            f"In pass {run.epochs[k]}, pattern {i} {verdict}. By (5‑16), (w, w₀) = {vector(before)}"
-            f" gains {vector(after - before)} and becomes {vector(after)}."
+            f"In pass {run.epochs[k]}, pattern {i} {verdict}. By (5‑16), (w,\N{NO-BREAK SPACE}w₀) "
+            f"= {vector(before)} gains {vector(after - before)} and becomes {vector(after)}."
         )
     if run.converged or not run.errors[k]:
         return (

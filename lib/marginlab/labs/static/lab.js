@@ -205,7 +205,6 @@ class Lab {
     this.drawTip();
   }
 
-  // The numbers go in the corner farthest from the example, so as not to hide what it is doing.
   drawTip() {
     const focused = this.root.contains(document.activeElement)
       ? document.activeElement.target
@@ -215,14 +214,10 @@ class Lab {
     this.tip.hidden = !node;
     if (!node) return;
     const { signs, classes, tips } = this.frame;
-    const { size, margins } = this.mainPlot.frame;
     const lines = tips.map(([name, values]) => `${name} = ${tidy(values[i], 4)}`);
     const text = [`Example ${i}, ${classes[signs[i] > 0 ? 1 : 0]}`, ...lines].join("\n");
-    const inset = (100 * (margins[0] + 6)) / (size[0] + margins[0] + margins[2]);
-    set(this.tip, {
-      text,
-      style: node.px < 0.45 * size[0] && node.py < 0.4 * size[1] ? "right:4%" : `left:${inset}%`,
-    });
+    this.corner = this.mainPlot.emptiestCorner(node, lines.length + 1, this.drag && this.corner);
+    set(this.tip, { text, style: this.mainPlot.cornerStyle(this.corner) });
   }
 }
 

@@ -1,5 +1,7 @@
 // One panel of a scene as SVG. Python has already turned every position into pixels.
 
+const CORNERS = [0, 1].flatMap((low) => [0, 1].map((right) => [right, low]));
+
 function pathData({ at, closed }) {
   let d = "";
   let pen = "M";
@@ -181,6 +183,29 @@ class Plot {
     for (const curve of this.marks.querySelectorAll("[data-of]")) {
       set(curve, { "data-lit": curve.known["data-of"] === i });
     }
+  }
+
+  // Where a note of so many lines hides least. It leaves a `held` corner only to show `node`.
+  emptiestCorner(node, lines, held) {
+    const [width, height] = this.frame.size;
+    const covers = ([right, low], x, y) =>
+      (right ? width - x : x) < 185 && (low ? height - y : y) < 30 + 20 * lines;
+    if (held && !covers(held, node.px, node.py)) return held;
+    const grips = [...this.points.children, ...this.handles.children];
+    const hidden = (corner) =>
+      1e6 * covers(corner, node.px, node.py) +
+      4 * grips.filter(({ px, py }) => covers(corner, px, py)).length +
+      [...this.labels.children].filter(({ known }) => covers(corner, known.x, known.y)).length;
+    return CORNERS.reduce((best, corner) => (hidden(corner) < hidden(best) ? corner : best));
+  }
+
+  cornerStyle([right, low]) {
+    const { size, margins } = this.frame;
+    const inset = (side) => {
+      const whole = size[side % 2] + margins[side] + margins[(side + 2) % 4];
+      return `${["left", "top", "right", "bottom"][side]}:${(100 * (margins[side] + 6)) / whole}%`;
+    };
+    return `${inset(right ? 2 : 0)};${inset(low ? 3 : 1)}`;
   }
 
   pixelsOf({ clientX, clientY }) {
