@@ -3,10 +3,11 @@
 import math
 import statistics
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
-from sklearn.datasets import load_svmlight_file
+from sklearn import datasets
 from sklearn.linear_model import Perceptron
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -82,7 +83,7 @@ def drag(m, gamma):
 def files():
     """Each public file, standardised unless it comes scaled."""
     for name in ["heart_scale", "a1a", "svmguide1"]:
-        X, y = load_svmlight_file(DATA / name)
+        X, y = datasets.load_svmlight_file(DATA / name)
         yield name, scale(X.toarray()) if name == "svmguide1" else X.toarray(), y
     for name, options in [
         ("bank.csv", {"target": "y"}),
@@ -97,16 +98,28 @@ def files():
         yield name.split(".")[0].removeprefix("data_"), scale(table.X), table.y
 
 
+def untuned():
+    """Data on which none of the solver's constants was chosen."""
+    digits, numbers = datasets.load_digits(return_X_y=True)
+    yield "digits", digits / 16, numbers < 5
+    yield "circles", *datasets.make_circles(3500, noise=0.3, factor=0.4, random_state=0)
+    yield "clusters", *datasets.make_classification(1800, 35, n_informative=8, random_state=0)
+    X, height = datasets.make_friedman1(4200, 8, noise=1, random_state=0)
+    yield "Friedman", scale(X), height > 18
+
+
 def kernels():
     simulated = [("simulated", *classes(m, d)) for d in (2, 20, 200) for m in (1000, 2500, 5000)]
-    ratios = {}
-    for name, X, y in [*simulated, *(files() if DATA.is_dir() else [])]:
-        for lam in (1, 100):
+    sets = {"simulated": simulated, "files": files() if DATA.is_dir() else [], "untuned": untuned()}
+    groups = {}
+    for group, problems in sets.items():
+        for (name, X, y), lam in product(problems, (1, 100)):
             row = against_svc(f"RBF, λ = {lam}, {name}", X, y, lam, gamma=1 / X.shape[1])
-            for group in ["all", "simulated" if name == "simulated" else "files"]:
-                ratios.setdefault(group, []).append(row)
+            groups.setdefault(group, []).append(row)
             yield row
-    for group, rows in ratios.items():
+    if "files" in groups:
+        groups["simulated and files"] = groups["simulated"] + groups["files"]
+    for group, rows in groups.items():
         ours, theirs = (
             statistics.geometric_mean(t) for t in zip(*((r.ours, r.theirs) for r in rows))
         )
