@@ -137,13 +137,24 @@ def test_a_hard_margin_that_floats_cannot_hold_is_refused(m):
         ml.fit_svm(*clouds(0, m, apart=0), math.inf, kernel=ml.RBF(0.1))
 
 
+@pytest.mark.parametrize("lam", [100, 5000, 1e5])
 @pytest.mark.parametrize(("d", "gamma"), [(2, 0.5), (20, 0.05), (20, 1)])
-def test_memory_stays_within_two_gram_matrices(d, gamma):
+def test_memory_stays_within_two_gram_matrices(d, gamma, lam):
     X, y = clouds(0, 1000, d)
     threads = threadpool_info()
     tracemalloc.start()
-    ml.fit_svm(X, y, 100, kernel=ml.RBF(gamma))
+    ml.fit_svm(X, y, lam, kernel=ml.RBF(gamma))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2 * 8 * len(y) ** 2
     assert threadpool_info() == threads
+
+
+@pytest.mark.parametrize("used", [0, 2, 9, 30])
+@pytest.mark.parametrize("rows", [1, 30, 45])
+def test_any_multipliers_score_any_number_of_rows(used, rows):
+    (X, y), new = clouds(0, 30), clouds(1, 45)[0][:rows]
+    alpha = np.where(np.arange(30) < used, 0.5, 0)
+    guess = ml.evaluate(X, y, alpha=alpha, b=0.25, kernel=ml.RBF(0.7))
+    expected = rbf_kernel(new, X, gamma=0.7) @ (alpha * y) - 0.25
+    assert guess.decision(new).tolist() == pytest.approx(expected.tolist())

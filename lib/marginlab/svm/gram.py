@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from marginlab.examples import Array
 from marginlab.kernels import RBF, Kernel, check_gram, is_own
+from marginlab.svm.kept_rows import KeptRows
 from marginlab.svm.problem import Problem
 from marginlab.threads import share
 
@@ -32,16 +33,15 @@ class Gram:
             self.values = lambda A, B: np.expm1(-kernel.gamma * cdist(A, B, "sqeuclidean"))
             self.shift = 1.0
         elif isinstance(kernel, RBF):
-            self.dtype = np.float32 if rough and problem.lam <= 1e3 else float
+            self.dtype = np.float32 if rough else float
             self.values = self._quick_rbf(kernel.gamma)
-        elif rows is None and kernel is None and len(self.left) < 3 * self.left.shape[1]:
+        m = len(self.right)
+        half_a_gram = m if self.dtype is np.float32 else m // 2
+        self.kept = KeptRows(m, half_a_gram if rows is None else 0, self.dtype)
+        if rows is None and kernel is None and len(self.left) < 3 * self.left.shape[1]:
             self.stored = self.left @ self.left.T
         elif rows is None and is_own(kernel):
             check_gram(self.store())
-        # A solver comes back to the same few rows, so it keeps up to half a Gram matrix of them.
-        m = len(self.right)
-        self.room = 0 if rows is not None else m if self.dtype is np.float32 else m // 2
-        self.kept, self.place = np.empty(0, dtype=int), np.full(m, -1)
 
     def store(self) -> Array:
         """Keep the whole matrix from now on."""
@@ -94,13 +94,15 @@ class Gram:
 
     def square(self, members: Array, whole: bool = False) -> Array:
         """The lower triangle, or the whole, of the matrix between `members`."""
+        if len(members) > self.kept.room:
+            self.kept.make_way()
         K: Array = np.zeros((len(members),) * 2, self.dtype)
-        A, B = self.left[members], self.right[members]
+        B = self.right[members]
 
         def fill(part: slice) -> None:
             upto = EVERY if whole else slice(part.stop)
             if self.stored is None:
-                K[part, upto] = self.values(A[part], B[upto])
+                K[part, upto] = self.values(self.left[members[part]], B[upto])
             else:
                 K[part, upto] = self.block(members[part], members[upto])
 
@@ -114,11 +116,8 @@ class Gram:
         if self.problem.kernel is None:
             return self.left[rows] @ (beta @ self.right)
         used = beta.nonzero()[0]
-        if self._keep(used):
-            few = 4 * len(used) < len(self.kept)
-            places = self.place[used] if few else slice(len(self.kept))
-            weights = beta[self.kept[places]].astype(self.dtype)
-            return (weights @ self._kept_rows[places]).astype(float)[rows]
+        if len(used) and self.kept.take_in(used, self._write_rows):
+            return self.kept.times(beta, used)[rows]
         A = self.left[rows]
         B, beta, total = self.right[used], beta[used].astype(A.dtype), np.zeros(len(A))
 
@@ -129,24 +128,11 @@ class Gram:
             self._in_blocks(fill, len(A), len(B))
         return total
 
-    @cached_property
-    def _kept_rows(self) -> Array:
-        return np.empty((self.room, len(self.right)), self.dtype)
-
-    def _keep(self, examples: Array) -> bool:
-        """Compute and keep the rows of these examples, if there is room for them all."""
-        new = examples[self.place[examples] < 0]
-        if len(self.kept) + len(new) > self.room:
-            return False
-        A, space = self.left[new], self._kept_rows[len(self.kept) :][: len(new)]
-
+    def _write_rows(self, examples: Array, out: Array) -> None:
         def fill(part: slice) -> None:
-            space[part] = self.values(A[part], self.right)
+            out[part] = self.values(self.left[examples[part]], self.right)
 
-        self._in_blocks(fill, *space.shape)
-        self.place[new] = len(self.kept) + np.arange(len(new))
-        self.kept = np.concatenate([self.kept, new])
-        return True
+        self._in_blocks(fill, *out.shape)
 
     def _in_blocks(self, fill: Callable[[slice], None], rows: int, columns: int) -> None:
         height = max(BLOCK // columns, 64)

@@ -16,7 +16,8 @@ GOLDEN = (math.sqrt(5) - 1) / 2
 def splitting(exact: Gram) -> Array:
     """Solve for a sample, score everyone, take in the examples that object, and repeat."""
     problem = exact.problem
-    gram = Gram(problem, rough=True) if isinstance(problem.kernel, RBF) else exact
+    rough = isinstance(problem.kernel, RBF) and problem.lam <= 1e3
+    gram = Gram(problem, rough=True) if rough else exact
     y, (low, high), m = problem.y, problem.box, len(problem.y)
     order = (np.arange(m) * GOLDEN % 1).argsort()  # any first few are spread over the table
     newcomers = 120 if m > 500 else m

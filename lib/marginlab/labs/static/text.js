@@ -53,10 +53,12 @@ class ExampleTable {
     this.body.onclick = (event) => lab.select(event.target.closest("tr").sectionRowIndex);
   }
 
-  // During a drag, rows that are scrolled out of sight wait for the release.
-  draw(table, dragging) {
+  // While pictures come quickly, rows that are scrolled out of sight wait for a pause.
+  draw(table, whole = table?.rows.length !== this.body.children.length) {
+    clearTimeout(this.rest);
     this.node.hidden = !table;
     if (!table) return;
+    if (!whole) this.rest = setTimeout(() => this.draw(table, true), 200);
     const faults = new Set(table.faults.map(String));
     const fill = (row, cells, tag, i) =>
       sync(
@@ -66,7 +68,7 @@ class ExampleTable {
         () => html(row, tag),
         (cell, text, j) => set(cell, { text, class: faults.has(`${i},${j}`) ? "fault" : null }),
       );
-    const seen = (i) => !dragging || Math.abs(i - this.scrolled * table.rows.length) < 14;
+    const seen = (i) => whole || Math.abs(i - this.scrolled * table.rows.length) < 14;
     fill(this.header, table.header, "th");
     sync(
       this.body,
