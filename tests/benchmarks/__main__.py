@@ -24,7 +24,7 @@ def duration(seconds):
 
 def line(row):
     ratio = row.theirs / row.ours
-    speed = f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:#.2g}×"
+    speed = f"{ratio:,.0f}×" if ratio >= 9.95 else f"{ratio:#.2g}×"
     memory = f"{row.memory / 1e6:,.1f} MB" if row.memory else ""
     cells = [row.feature, duration(row.ours), row.peer, duration(row.theirs), speed, memory]
     return f"| {' | '.join(cells)} | {row.note} |"
