@@ -148,7 +148,7 @@ class Lab {
     );
     drawKey(this.key, frame.key);
     drawReadouts(this.readouts, frame.readouts);
-    this.table.draw(frame.table);
+    this.table.draw(frame.table, Boolean(this.drag) || !this.link.idle);
     set(this.message, { text: frame.message });
     if (grown) [this.selected, this.adding] = [frame.signs.length - 1, false];
     if (this.selected >= frame.signs.length) this.selected = null;

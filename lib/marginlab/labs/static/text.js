@@ -53,12 +53,11 @@ class ExampleTable {
     this.body.onclick = (event) => lab.select(event.target.closest("tr").sectionRowIndex);
   }
 
-  // While pictures come quickly, rows that are scrolled out of sight wait for a pause.
-  draw(table, whole = table?.rows.length !== this.body.children.length) {
-    clearTimeout(this.rest);
+  // While more pictures are on their way, rows that are scrolled out of sight wait for the last.
+  draw(table, moving) {
     this.node.hidden = !table;
     if (!table) return;
-    if (!whole) this.rest = setTimeout(() => this.draw(table, true), 200);
+    const whole = !moving || table.rows.length !== this.body.children.length;
     const faults = new Set(table.faults.map(String));
     const fill = (row, cells, tag, i) =>
       sync(
