@@ -86,7 +86,7 @@ def _step_plot(plane: Plane, c: Candidate, best: SVMFit | Exception | None) -> P
 
 def _table(c: Candidate) -> Table:
     soft, top = c.lam < math.inf, float(np.abs(c.alpha).max()) or 1.0
-    first = [cleaned(v, 1e3 * top) for v in (c.alpha * (c.signed_scores - 1 + c.slack)).tolist()]
+    first = [cleaned(v, 1e3 * top) for v in c.alpha * (c.signed_scores - 1 + c.slack)]
     second = [cleaned(v, 1e3 * c.lam) for v in c.slack * (c.alpha - c.lam)] if soft else None
     columns = {
         "yᵢ(w′xᵢ − b)": c.signed_scores.round(9),
@@ -99,7 +99,7 @@ def _table(c: Candidate) -> Table:
     m = len(c.y)
     texts = (["–"] * m if v is None else _numbers(v) for v in columns.values())
     labels = np.where(c.y > 0, "+1", "−1").tolist()
-    rows = list(map(list, zip(map(str, range(m)), labels, *texts)))
+    rows = [[str(i), *cells] for i, cells in enumerate(zip(labels, *texts))]
     flagged = {2: c.signed_scores + c.slack < 1 - 1e-6, 3: c.slack < 0, 4: c.alpha < 0, 5: c.mu < 0}
     flagged |= {6: np.array(first) != 0, 7: np.array(second or []) != 0}
     faults = [(int(i), j) for j, bad in flagged.items() for i in np.flatnonzero(bad)]

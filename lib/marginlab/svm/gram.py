@@ -64,7 +64,7 @@ class Gram:
         def values(A: Array, B: Array) -> Array:
             exponent = A @ B.T if near else -gamma * cdist(A, B, "sqeuclidean")
             if furthest > -floor:
-                exponent.clip(floor, 1, out=exponent)
+                exponent.clip(floor, 1, out=exponent)  # never near 1, but quicker than maximum
             return np.exp(exponent, out=exponent)
 
         return values
@@ -116,7 +116,9 @@ class Gram:
         if self.problem.kernel is None:
             return self.left[rows] @ (beta @ self.right)
         used = beta.nonzero()[0]
-        if len(used) and self.kept.take_in(used, self._write_rows):
+        if not len(used):
+            return np.zeros(len(self.left))[rows]
+        if self.kept.take_in(used, self._write_rows):
             return self.kept.times(beta, used)[rows]
         A = self.left[rows]
         B, beta, total = self.right[used], beta[used].astype(A.dtype), np.zeros(len(A))
@@ -124,8 +126,7 @@ class Gram:
         def fill(part: slice) -> None:
             total[part] = self.values(A[part], B) @ beta
 
-        if len(used):
-            self._in_blocks(fill, len(A), len(B))
+        self._in_blocks(fill, len(A), len(B))
         return total
 
     def _write_rows(self, examples: Array, out: Array) -> None:
